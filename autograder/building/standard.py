@@ -7,7 +7,6 @@ from pathlib import Path
 from autograder.checks.loading import check_files
 from autograder.core.course import Course
 from autograder.core.digests import digest, file_digest
-from autograder.core.files import week_files
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 
 # `pac renumber` changes "Lemmas 8.7 and 8.8" in a hint, and no grade depends on that.
@@ -29,7 +28,7 @@ def checks_digest(course: Course, week: str) -> str:
             lines = [line.rstrip() for line in cell.source.splitlines()]
             code = [line for line in lines if line and not line.lstrip().startswith("#")]
             cells.append([grade_id, points, code])
-    paths = check_files(course, week) | week_files(course, week)
+    paths = check_files(course, week) | course.week_files(week)
     files = {name: _digest(path) for name, path in paths.items()}
     text = json.dumps([cells, files, course.config.Limits], sort_keys=True)
     return digest(RESULT.sub(b"", text.encode()))

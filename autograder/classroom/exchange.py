@@ -18,10 +18,10 @@ from autograder.classroom.attempts import Attempt
 from autograder.classroom.matching import Sender
 from autograder.classroom.roster import SAFE_ID
 from autograder.classroom.uploads import MAX_FILES, Upload, check_limits
-from autograder.core import inbox
 from autograder.core.collected import Origin
 from autograder.core.course import Course, CourseError
 from autograder.core.records import write_record
+from autograder.core.submissions import UNFINISHED, InboxEntry, inbox_entries
 from autograder.schedule.lateness import Lateness
 from autograder.schedule.timestamps import Clock
 
@@ -33,9 +33,9 @@ def read_exchange(
 ) -> tuple[dict[Sender, list[Attempt]], list[str]]:
     """Each sender's attempts, from the one that counts backwards, and lines for the TA."""
     settings = ExchangeCollect(course.coursedir(week), config=course.config)
-    inbound, clock = inbox.exchange_folder(course) / "inbound", Clock(course)
+    inbound, clock = course.exchange_folder / "inbound", Clock(course)
     try:
-        entries = inbox.entries(course, week)
+        entries = inbox_entries(course, week)
     except OSError as error:
         raise CourseError(
             f"{inbound} cannot be read: {error.strerror}. Has `pac release {week}` been run? "
@@ -85,7 +85,7 @@ def _check_entry(path: Path, login: str, students: set[str], check_owner: bool) 
     return [f"A submission in {login}'s name belongs to the account {owner}."] * (owner != login)
 
 
-def _attempt(folder: Path, entry: inbox.InboxEntry, time: datetime, ignore: list[str]) -> Attempt:
+def _attempt(folder: Path, entry: InboxEntry, time: datetime, ignore: list[str]) -> Attempt:
     refused = changed = ""
     try:
         uploads = list(islice(_uploads(folder, ignore), MAX_FILES + 1))
@@ -99,7 +99,7 @@ def _attempt(folder: Path, entry: inbox.InboxEntry, time: datetime, ignore: list
         uploads, refused = [], f"it could not be collected from the exchange: {error}"
     names = [upload.name for upload in uploads]
     # The secret is written last: an entry collected before that is taken again when it is whole.
-    key = folder.name + ("" if "submission_secret.txt" in names else inbox.UNFINISHED)
+    key = folder.name + ("" if "submission_secret.txt" in names else UNFINISHED)
     notebooks = [name for name in names if name.endswith(".ipynb") and "/" not in name]
     return Attempt(
         Origin("exchange", refused=refused, sender=entry.login, names=notebooks, time=changed),

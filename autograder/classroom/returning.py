@@ -11,7 +11,6 @@ from autograder.classroom.downloads import SYSTEMS
 from autograder.classroom.uploads import is_notebook, pack
 from autograder.core.collected import origin
 from autograder.core.course import Course, CourseError, quiet_log, write_atomically
-from autograder.core.inbox import exchange_folder
 from autograder.core.submissions import submitted_students
 
 BY_HAND = "by-hand"
@@ -78,7 +77,7 @@ def _fetched_from(course: Course, week: str, student: str) -> dict[str, Path]:
     # A file's name need not be valid Unicode, and the hash would stop at one that is not.
     stems = [Path(name).stem.encode(errors="replace").decode() for name in names]
     hashes = {f"{stem}.ipynb": notebook_hash(secret=secret, notebook_id=stem) for stem in stems}
-    return {name: exchange_folder(course) / f"feedback/{h}.html" for name, h in hashes.items()}
+    return {name: course.exchange_folder / f"feedback/{h}.html" for name, h in hashes.items()}
 
 
 def _release(course: Course, week: str, targets: dict[str, Path], page: bytes) -> None:

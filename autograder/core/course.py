@@ -1,18 +1,19 @@
 """A course folder: its weeks, its nbgrader configuration and its gradebook."""
 
+import difflib
 import logging
 import os
 import re
 import sys
+import traceback
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from filelock import BaseFileLock, FileLock, Timeout
 from traitlets.config import Config
-
-from autograder.core.config import CONFIG, load_config
-from autograder.core.errors import CourseError
+from traitlets.config.loader import PyFileConfigLoader
 
 if TYPE_CHECKING:  # nbgrader takes seconds to import, and `pac --help` should not wait
     from nbgrader.coursedir import CourseDirectory
@@ -23,6 +24,18 @@ NEEDS_UPGRADE = (
     "This course was made by an earlier version of pac, so nothing was done. "
     "Run `pac upgrade` in it: your edits and all grades are kept."
 )
+CONFIG = "nbgrader_config.py"
+GUARD = "nbgrader_config.json"  # nbgrader reads it even when CONFIG has a syntax error
+# traitlets accepts any name, and a mistyped one would silently leave the default in force.
+SETTINGS = {
+    "Limits": ["time_factor", "memory_mb", "disk_mb", "processes"],
+    "Exchange": ["root", "timezone", "timestamp_format"],
+    "CourseDirectory": ["course_id", "root", "db_url", "groupshared"],
+}
+
+
+class CourseError(Exception):
+    """A problem that the user can mend. `pac` prints the message without a traceback."""
 
 
 class Course:
@@ -77,6 +90,19 @@ class Course:
         """The week's notebook in source/ or release/."""
         return self.root / step / week / f"{week}.ipynb"
 
+    def week_files(self, week: str) -> dict[str, Path]:
+        """The data files and modules that go with the master, by their path from its folder.
+
+        Subfolders count. Hidden files, hidden folders and __pycache__ do not.
+        """
+        master, files = self.notebook("source", week), {}
+        for path in sorted(master.parent.rglob("*")):
+            name = path.relative_to(master.parent)
+            clutter = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+            if path.is_file() and path != master and not clutter:
+                files[name.as_posix()] = path
+        return files
+
     def staff(self, week: str) -> Path:
         """The folder of the week's checks, rubric, sheet, exam questions and notes."""
         return self.root / "staff" / week
@@ -88,6 +114,13 @@ class Course:
     @cached_property
     def config(self) -> Config:
         return load_config(self.root)
+
+    @property
+    def exchange_folder(self) -> Path:
+        """The course's folder in nbgrader's exchange."""
+        from nbgrader.exchange.default import Exchange
+
+        return self.root / Exchange(config=self.config).root / self.coursedir().course_id
 
     def coursedir(self, week: str = "", student: str = "*") -> "CourseDirectory":
         """What nbgrader's converters and exchange take as their first argument."""
@@ -137,3 +170,48 @@ def quiet_log() -> logging.Logger:
     log = logging.getLogger("pac.nbgrader")
     log.setLevel(logging.ERROR)
     return log
+
+
+def load_config(root: Path) -> Config:
+    """Read the folder's nbgrader_config.py. A mistake gets a message with its line or setting."""
+    # traitlets' own loader would expand a $ in the folder's name.
+    config, path = Config(), root / CONFIG
+
+    def load_subconfig(name: str, path: str | None = None) -> None:
+        config.merge(PyFileConfigLoader(name, path or str(root)).load_config())
+
+    names = {"c": config, "get_config": lambda: config, "load_subconfig": load_subconfig}
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), names | {"__file__": str(path)})
+    except Exception as error:  # the file is Python, and may raise anything
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename.endswith(CONFIG)]
+        where = f", line {lines[-1]}" if lines else ""
+        raise CourseError(f"{CONFIG}{where}: {type(error).__name__}: {error}") from error
+    for section in config:
+        _refuse_typo("c", section, list(SETTINGS))
+    for section, known in SETTINGS.items():
+        for name in config.get(section, {}):
+            _refuse_typo(f"c.{section}", name, known)
+    if is_guarded(root) and "collect" not in config.ExchangeFactory:
+        raise CourseError(f"{CONFIG} has lost its line `configure(c)`. Put that back at its end.")
+    config.CourseDirectory.root = str(root)
+    config.CourseDirectory.setdefault("db_url", gradebook_url(root))
+    return config
+
+
+def is_guarded(root: Path) -> bool:
+    """Whether the folder has our nbgrader_config.json, and not another course's of that name."""
+    return (root / GUARD).is_file() and b"load_guards" in (root / GUARD).read_bytes()
+
+
+def gradebook_url(root: Path) -> str:
+    """nbgrader's own default does not quote the path, and so loses all that follows a ?."""
+    return "sqlite:///" + quote((root / "gradebook.db").as_posix(), safe="/:")
+
+
+def _refuse_typo(prefix: str, name: str, known: list[str]) -> None:
+    # The list for Limits is whole. nbgrader's sections have more, so only a near miss is refused.
+    near = difflib.get_close_matches(name, known, n=1, cutoff=0 if prefix == "c.Limits" else 0.7)
+    if near and name not in known and not (prefix == "c" and name.startswith("Exchange")):
+        raise CourseError(f"{CONFIG}: there is no {prefix}.{name}; try {prefix}.{near[0]}.")

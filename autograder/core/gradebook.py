@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
-from autograder.core.errors import CourseError
+from autograder.core.course import CourseError
 
 REMEDIES = {
     "locked": "Another program is writing to it. Close that, or wait, and try again.",

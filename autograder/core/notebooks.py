@@ -1,12 +1,21 @@
-"""Read the staff's notebooks, and tell from nbgrader's metadata what role each cell has."""
+"""Read the staff's notebooks, and tell each cell's role and the pictures that it holds."""
 
+import base64
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
 from autograder.core.course import CourseError
+
+SVG = "image/svg+xml"
+# Inside <img>, none of these formats can run or fetch anything.
+FORMATS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp", SVG)
+BASE64 = "[A-Za-z0-9+/=]+"
+DATA_URL = re.compile(rf"data:(?:{'|'.join(map(re.escape, FORMATS))}|image/jpg);base64,{BASE64}")
 
 
 def metadata(cell: NotebookNode) -> NotebookNode:
@@ -34,3 +43,23 @@ def read_notebook(path: Path) -> NotebookNode:
     except (OSError, ValueError, nbformat.ValidationError) as error:
         name = Path(*path.parts[-3:])
         raise CourseError(f"{name} cannot be read: {error}") from error
+
+
+def picture_in(bundle: Mapping[str, Any]) -> tuple[str, str] | None:
+    """Return the format and base64 of the picture in an output or attachment, if it has one."""
+    for mime in FORMATS:
+        data = bundle.get(mime)
+        if isinstance(data, list):  # a notebook may store any text as a list of lines
+            data = "".join(map(str, data))
+        if not isinstance(data, str):
+            continue
+        if mime == SVG and "<" in data:
+            return mime, base64.b64encode(data.encode(errors="replace")).decode()
+        data = "".join(data.split())
+        if re.fullmatch(BASE64, data):
+            return mime, data
+    return None
+
+
+def data_url(mime: str, data: str) -> str:
+    return f"data:{mime};base64,{data}"

@@ -1,16 +1,22 @@
-"""List and compare the students' folders and files in submitted/."""
+"""List and compare the students' folders and files in submitted/ and in the exchange."""
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.core.course import Course
 from autograder.core.digests import digest
+from autograder.core.records import read_record
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's files, not the student's
 CLUTTER = ("__MACOSX", "__pycache__", "feedback")
 MAX_NOTEBOOK = 50 * 10**6
+# LOGIN+WEEK+TIME+RANDOM. The time may end in a zone such as +03.
+ENTRY_NAME = re.compile(r"(?P<login>[^+]*)\+[^+]*\+(?P<time>[^+]*(?:(?<= )\+[\d:]+)?)(?:\+[^+]*)?")
+UNFINISHED = " (unfinished)"  # added to the key of an attempt that was still being written
 
 
 def submitted_students(course: Course, week: str) -> list[str]:
@@ -67,3 +73,27 @@ def own_files(folder: str) -> Iterator[str]:
             yield from (os.path.join(entry.name, name) for name in own_files(entry.path))
         elif entry.is_file(follow_symlinks=False):
             yield entry.name
+
+
+class InboxEntry(NamedTuple):
+    """A folder in the exchange. A name that has not nbgrader's form gives no login and no time."""
+
+    name: str
+    login: str = ""
+    time: str = ""
+
+
+def inbox_entries(course: Course, week: str) -> list[InboxEntry]:
+    """All of the week's folders in the exchange's inbox, where students choose every name."""
+    names = sorted(os.listdir(course.exchange_folder / "inbound"))
+    parts = {name: ENTRY_NAME.fullmatch(name) for name in names if f"+{week}+" in name}
+    return [InboxEntry(name, *(found.groups() if found else ())) for name, found in parts.items()]
+
+
+def entries_that_count(course: Course, week: str) -> list[InboxEntry]:
+    """Those that `pac collect` has not passed over. There may be no exchange that we can read."""
+    passed_over = set(read_record(course, f"exchange/{week}").get("passed_over", []))
+    try:
+        return [e for e in inbox_entries(course, week) if e.login and e.name not in passed_over]
+    except OSError:
+        return []

@@ -10,7 +10,6 @@ from nbformat import NotebookNode, reads
 from autograder.checks.exercise import Exercise
 from autograder.checks.loading import load_exercises
 from autograder.core.course import Course, CourseError
-from autograder.core.files import week_files
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.core.versions import known_versions
 from autograder.engine.reading import BareCell, bare_cell
@@ -40,7 +39,7 @@ class Master:
     @cached_property
     def files(self) -> dict[str, Path]:
         """The week's data files and helper modules, by their path from the notebook's folder."""
-        return week_files(self.course, self.week)
+        return self.course.week_files(self.week)
 
     @cached_property
     def versions(self) -> list[list[BareCell]]:

@@ -11,7 +11,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
-from autograder.core.pictures import data_url, picture_in
+from autograder.core.notebooks import data_url, picture_in
 
 MOST_TEXT = 20_000  # characters in a cell; once they are spent, SHORT_TEXT between two displays
 SHORT_TEXT = 2000

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from autograder.core.pictures import data_url, picture_in
+from autograder.core.notebooks import data_url, picture_in
 from autograder.core.submissions import MAX_NOTEBOOK
 from autograder.engine.statements import statements
 

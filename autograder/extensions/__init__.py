@@ -6,10 +6,10 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from autograder.core.config import gradebook_url
+from autograder.core.course import gradebook_url
 
 STUB = '# YOUR CODE HERE\nraise NotImplementedError("not implemented yet")'
-OURS, THEIRS = "autograder.building.steps.", "nbgrader.preprocessors."
+OURS, THEIRS = "autograder.building.generate.", "nbgrader.preprocessors."
 
 
 def configure(c: Config) -> None:

@@ -14,8 +14,7 @@ from nbgrader.plugins import CsvExportPlugin
 
 from autograder.classroom.export import begun_weeks, in_nbgraders_columns
 from autograder.classroom.tables import write_table
-from autograder.core.config import load_config
-from autograder.core.course import NEEDS_UPGRADE, Course, CourseError
+from autograder.core.course import NEEDS_UPGRADE, Course, CourseError, load_config
 from autograder.extensions.replacing import Method, replaces
 from autograder.grading.results import results
 from autograder.grading.saving import update_gradebook

@@ -9,8 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograder.core.config import is_guarded
-from autograder.core.course import Course
+from autograder.core.course import Course, is_guarded
 
 CONFIGURED: set[Path] = set()
 Method = Callable[..., Any]

@@ -8,7 +8,6 @@ from nbgrader.apps import NbGraderAPI
 
 from autograder.classroom.export import begun_weeks, has_begun
 from autograder.core.course import Course
-from autograder.core.inbox import exchange_folder
 from autograder.core.submissions import submitted_students
 from autograder.extensions.replacing import Method, replaces
 from autograder.grading.results import Result, Status, results
@@ -25,7 +24,7 @@ def _weeks(api: Any, course: Course, theirs: Method) -> set[str]:
 
 @replaces(NbGraderAPI, "get_released_assignments")
 def _released(api: Any, course: Course, theirs: Method) -> set[str]:
-    outbound = exchange_folder(course) / "outbound"
+    outbound = course.exchange_folder / "outbound"
     return set(os.listdir(outbound)) if outbound.is_dir() else set()
 
 

@@ -7,8 +7,7 @@ from collections import defaultdict
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from autograder.core.notebooks import is_answer, is_test, metadata
-from autograder.core.pictures import data_url, picture_in
+from autograder.core.notebooks import data_url, is_answer, is_test, metadata, picture_in
 from autograder.feedback.markdown import Macros, macros_in, safe_html
 
 

@@ -11,7 +11,7 @@ import nh3
 from bs4 import BeautifulSoup
 
 from autograder.core.digests import digest
-from autograder.core.pictures import DATA_URL
+from autograder.core.notebooks import DATA_URL
 from autograder.feedback.delimiters import find_formulas
 from autograder.feedback.formulas import Formula, typeset
 from autograder.feedback.parsing import TAGS, whole_html

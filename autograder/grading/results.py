@@ -14,8 +14,12 @@ from sqlalchemy import select
 from autograder.core.collected import Backlog
 from autograder.core.course import Course
 from autograder.core.decisions import ADJUSTMENT, LATE_DAYS
-from autograder.core.inbox import UNFINISHED, entries_that_count
-from autograder.core.submissions import misplaced_paths, submitted_students
+from autograder.core.submissions import (
+    UNFINISHED,
+    entries_that_count,
+    misplaced_paths,
+    submitted_students,
+)
 from autograder.grading.arrival import arrival
 from autograder.grading.parts import Part
 from autograder.grading.week import SCORED, Status, StudentWork, WeekGrades, read_week

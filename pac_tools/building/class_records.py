@@ -9,8 +9,7 @@ import unicodedata
 from collections import Counter
 
 from autograder.classroom.matching import Person, enrolled
-from autograder.core.config import gradebook_url
-from autograder.core.course import Course
+from autograder.core.course import Course, gradebook_url
 from autograder.grading.summary import some_of
 from autograder.schedule.calendar import load_schedule
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from autograder.core.files import week_files
 from autograder.core.notebooks import is_answer
 from autograder.engine.master import Master
 from pac_tools.building.file_text import notebook_text
@@ -81,7 +80,7 @@ def _file_problems(master: Master, secrets: Secrets) -> Iterator[str]:
     """A file goes out only if the students' notebook, or a module that goes out, names it."""
     course, week = master.course, master.week
     named = "\n".join(cell.source for cell in master.release.cells)
-    waiting = week_files(course, week)
+    waiting = course.week_files(week)
     while found := [name for name in waiting if _is_named(name, named)]:
         for name in found:
             path = waiting.pop(name)

@@ -13,7 +13,6 @@ import nbformat
 
 from autograder.confinement import find_confinement
 from autograder.core.course import Course, CourseError
-from autograder.core.inbox import exchange_folder
 from autograder.core.notebooks import is_answer, without_markers
 from autograder.engine.master import Master
 from autograder.grading.marks import State
@@ -94,7 +93,7 @@ def _hand_in(course: Course) -> None:
     assert due is not None
     for student, files in work.items():
         time = f"{due + timedelta(hours=30 if student == 'demo03' else -5)}.000000 UTC"
-        folder = exchange_folder(course) / f"inbound/{student}+{WEEK}+{time}+demo"
+        folder = course.exchange_folder / f"inbound/{student}+{WEEK}+{time}+demo"
         folder.mkdir()
         receipts = {"timestamp.txt": time, "submission_secret.txt": secrets.token_hex(64)}
         for name, text in (files | receipts).items():

@@ -10,7 +10,6 @@ from typing import Self
 
 from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
-from autograder.core.files import week_files
 from autograder.core.notebooks import read_notebook
 from autograder.core.records import read_record, typed_record, write_record
 from autograder.schedule.calendar import load_schedule
@@ -147,5 +146,5 @@ def content_hash(course: Course, week: str) -> str:
 
 
 def _files(course: Course, week: str) -> dict[str, Path]:
-    own = {f"source/{week}/{name}": path for name, path in week_files(course, week).items()}
+    own = {f"source/{week}/{name}": path for name, path in course.week_files(week).items()}
     return own | week_extras(course, week)

@@ -8,7 +8,6 @@ from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeReleaseAssignment
 
 from autograder.core.course import Course, CourseError, quiet_log, write_atomically
-from autograder.core.inbox import exchange_folder
 from pac_tools.release.edition import Edition
 from pac_tools.release.layout import rendered, student_files
 
@@ -23,7 +22,7 @@ def send_to_exchange(course: Course, editions: list[Edition]) -> bool:
 
 def send_files(course: Course, name: str, files: dict[str, bytes]) -> bool:
     """Make the files, given by their path from outbound/, the exchange's entry `name`."""
-    outbound = exchange_folder(course) / "outbound"
+    outbound = course.exchange_folder / "outbound"
     paths = filter(Path.is_file, (outbound / name).rglob("*"))
     there = {path.relative_to(outbound).as_posix(): path.read_bytes() for path in paths}
     if there == files or sys.platform == "win32":  # nbgrader has no exchange on Windows

@@ -6,7 +6,6 @@ They travel apart from the week, so that no handout, correction or web page ever
 import re
 
 from autograder.core.course import Course, CourseError, write_atomically
-from autograder.core.files import week_files
 from autograder.core.notebooks import is_test, metadata, read_notebook, without_markers
 from autograder.schedule.lateness import still_open
 from pac_tools.building import build
@@ -51,7 +50,7 @@ def solution_files(course: Course, week: str) -> dict[str, bytes]:
     if (sheet := sheet_path(course, week)).is_file():
         solved = sheet_notebook(read_sheet(sheet), solved=True)
         notebooks[f"{week}-problems-solutions.ipynb"] = for_students(course, solved, sheet)
-    files = {name: path.read_bytes() for name, path in week_files(course, week).items()}
+    files = {name: path.read_bytes() for name, path in course.week_files(week).items()}
     places = {name: name for name in [*notebooks, *files]}
     files = {name: relinked(nb, name, places) for name, nb in notebooks.items()} | files
     return {f"{week}-solutions/{name}": data for name, data in files.items()}

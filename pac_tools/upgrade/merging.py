@@ -9,9 +9,8 @@ from collections.abc import Collection
 
 from autograder.checks.loading import check_files
 from autograder.core.course import Course, write_atomically
-from autograder.core.inbox import entries_that_count, exchange_folder
 from autograder.core.records import read_record, record_names
-from autograder.core.submissions import submitted_students
+from autograder.core.submissions import entries_that_count, submitted_students
 from autograder.core.versions import keep_versions
 from autograder.schedule.settings import FILE as SCHEDULE
 from autograder.schedule.settings import read_settings, read_week_settings
@@ -163,7 +162,7 @@ class Merge:
         return False
 
     def _weeks_out(self) -> set[str]:
-        course, outbound = self.taught, exchange_folder(self.taught) / "outbound"
+        course, outbound = self.taught, self.taught.exchange_folder / "outbound"
         out = {week for week in course.weeks if (outbound / week).exists() or self._has_work(week)}
         for week in record_names(course, "editions"):
             # A lecture that has no assignment goes out with the next week.

@@ -3,9 +3,7 @@
 import re
 from pathlib import Path
 
-from autograder.core.config import gradebook_url
-from autograder.core.course import CONFIG, Course, CourseError
-from autograder.core.inbox import exchange_folder
+from autograder.core.course import CONFIG, Course, CourseError, gradebook_url
 from autograder.schedule.calendar import load_schedule
 from autograder.schedule.settings import FILE as SCHEDULE
 from pac_tools.new_course.init import write_course
@@ -46,7 +44,7 @@ def roll_over(folder: Path, last_year: Path) -> list[str]:
 def _separate_stores(last: Course, root: Path, config: Path) -> list[str]:
     """A shared exchange or gradebook would bring last year's students into the new course."""
     lines, settings = [], []
-    is_outside = not exchange_folder(last).is_relative_to(last.root)
+    is_outside = not last.exchange_folder.is_relative_to(last.root)
     if is_outside or str(last.root).encode() in config.read_bytes():
         course_id = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-") or "pac"
         course_id += "-next" if course_id == last.coursedir().course_id else ""

@@ -7,7 +7,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
-from autograder.core.config import CONFIG, GUARD
+from autograder.core.course import CONFIG, GUARD
 from autograder.extensions import load_guards
 from tests.autograder.grading.support import configure, edit_source
 from tests.course.test_plain_nbgrader import nbgrader

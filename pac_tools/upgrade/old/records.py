@@ -13,7 +13,6 @@ from autograder.building.standard import checks_digest
 from autograder.checks.loading import check_files
 from autograder.core.course import CourseError
 from autograder.core.digests import digest, file_digest
-from autograder.core.files import week_files
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.core.records import read_record, record_names, write_record
 from pac_tools.release.edition import content_hash
@@ -55,7 +54,7 @@ def _old_checks_digests(layout: Layout, week: str) -> list[str]:
     code = [name for name in layout.files if CODE.fullmatch(name) and layout.place(name) in used]
     data = list(filter(DATA.fullmatch, layout.own))
     files = {name.removeprefix("autograder/"): digest(layout.files[name]) for name in code + data}
-    extras = week_files(course, week)
+    extras = course.week_files(week)
     files |= {name: file_digest(path) for name, path in extras.items()}
     cells_2, cells_1 = [], []
     for cell in read_notebook(course.notebook("source", week)).cells:

@@ -1,7 +1,5 @@
 """A week's data files and helper modules."""
 
-from autograder.core.files import week_files
-
 
 def add_files(folder, files):
     for name, text in files.items():
@@ -14,4 +12,4 @@ def test_a_week_lists_its_files_without_the_master_and_clutter(course):
     wanted = ["data/old/week01.ipynb", "data/people.csv", "helpers.py"]
     clutter = [".DS_Store", ".ipynb_checkpoints/a.py", "data/.hidden", "__pycache__/helpers.pyc"]
     add_files(folder, dict.fromkeys(wanted + clutter, ""))
-    assert week_files(course, "week01") == {name: folder / name for name in wanted}
+    assert course.week_files("week01") == {name: folder / name for name in wanted}

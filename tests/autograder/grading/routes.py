@@ -5,7 +5,6 @@ from datetime import timedelta
 
 import nbformat
 
-from autograder.core.inbox import exchange_folder
 from tests.autograder.classroom.files import collect, save
 from tests.autograder.grading.small import DUE, WEEK
 from tests.support import pac
@@ -18,7 +17,7 @@ HEADER = (
 
 def by_exchange(course, student, notebook, hours_late):
     time = f"{DUE + timedelta(hours=hours_late)}.000000 UTC"
-    entry = exchange_folder(course) / "inbound" / f"{student}+{WEEK}+{time}+abc"
+    entry = course.exchange_folder / "inbound" / f"{student}+{WEEK}+{time}+abc"
     entry.mkdir(parents=True)
     nbformat.write(notebook, entry / f"{WEEK}.ipynb")
     (entry / "submission_secret.txt").write_text(time)
