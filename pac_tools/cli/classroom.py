@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from autograder.core.course import Course, CourseError
-from pac_tools.cli.output import say
+from pac_tools.cli.group import FILE, InCourse, main, say
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The table's encoding, if not Unicode or Windows-1252."
 )
@@ -20,23 +19,22 @@ match_option = click.option(
 )
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("file", type=FILE)
 @click.option("--id-column", metavar="TITLE", help="The column that holds the students' ids.")
 @encoding_option
-def roster(file: Path, id_column: str | None, encoding: str | None) -> None:
+def roster(course: Course, file: Path, id_column: str | None, encoding: str | None) -> None:
     """Add or update students from a CSV file.
 
     FILE is a class list with a header row, Canvas's gradebook or Moodle's grading worksheet.
     Nobody is removed, and a file with a mistake changes nothing.
     """
-    course = Course.find()
     from autograder.classroom.roster import import_roster
 
     say(import_roster(course, file, encoding, id_column))
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.argument("download", metavar="[ZIP]", type=FILE, required=False)
 @match_option
@@ -45,6 +43,7 @@ def roster(file: Path, id_column: str | None, encoding: str | None) -> None:
 @encoding_option
 @click.option("--force", is_flag=True, help="Take this work even if it seems older or misplaced.")
 def collect(
+    course: Course,
     week: str,
     download: Path | None,
     pairs: tuple[str, ...],
@@ -58,8 +57,6 @@ def collect(
     They come from the exchange, or from ZIP, a download from Canvas or Moodle. It is safe to
     repeat: earlier attempts are kept in attempts/.
     """
-    course = Course.find()
-    week = course.week(week)
     if worksheet and not download:
         raise click.UsageError("--worksheet goes with Moodle's ZIP.")
     from autograder.classroom.collecting import Collector
@@ -75,7 +72,7 @@ def collect(
     say(collector.lines)
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("weeks", metavar="[WEEK]...", nargs=-1)
 @click.option(
     "--format",
@@ -95,6 +92,7 @@ def collect(
 @match_option
 @encoding_option
 def export(
+    course: Course,
     weeks: tuple[str, ...],
     form: str,
     fill: Path | None,
@@ -108,7 +106,6 @@ def export(
     With no WEEK, all that are released or collected. A grade that does not exist is never
     written as 0, and an LMS is given only final grades.
     """
-    course = Course.find()
     if form == "moodle" and not (fill and len(weeks) == 1):
         raise click.UsageError("Moodle takes one WEEK, and its worksheet as --fill FILE.")
     if fill and form == "csv":
@@ -152,6 +149,3 @@ def export(
         say(altered_grades(week, found) + outdated_feedback(course, week, found))
     if form in SYSTEMS:
         say([SYSTEMS[form].UPLOADING_GRADES])
-
-
-COMMANDS: list[click.Command] = [roster, collect, export]

@@ -3,10 +3,10 @@
 import click
 
 from autograder.core.course import Course
-from pac_tools.cli.output import say
+from pac_tools.cli.group import InCourse, main, say
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.argument("student")
 @click.argument("until", metavar="[DATE]", nargs=-1)
@@ -15,22 +15,23 @@ from pac_tools.cli.output import say
     type=click.IntRange(0, 365),
     help="Days after the class's deadline, in place of DATE. 0 takes an extension back.",
 )
-def extend(week: str, student: str, until: tuple[str, ...], days: int | None) -> None:
+def extend(
+    course: Course, week: str, student: str, until: tuple[str, ...], days: int | None
+) -> None:
     """Give one student a later deadline.
 
     DATE is on the course's clock: 2027-03-05 for the week's usual time, or 2027-03-05 17:00.
     It replaces any earlier extension, and may be given before or after the work comes in.
     """
-    course = Course.find()
     if bool(until) == (days is not None):
         raise click.UsageError("Give either a DATE, such as 2027-03-05, or --days.")
     from autograder.grading import deciding
 
     deadline = " ".join(until) if days is None else days
-    click.echo(deciding.extend(course, course.week(week), student, deadline))
+    click.echo(deciding.extend(course, week, student, deadline))
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.argument("student", required=False)
 @click.option("--zero", is_flag=True, help="The week counts as 0.")
@@ -41,6 +42,7 @@ def extend(week: str, student: str, until: tuple[str, ...], days: int | None) ->
 @click.option("--missing", is_flag=True, help="With --zero: all who have handed in nothing.")
 @click.option("--reason", default="", help="Why. The student sees it in their feedback.")
 def adjust(
+    course: Course,
     week: str,
     student: str | None,
     zero: bool,
@@ -52,8 +54,7 @@ def adjust(
     reason: str,
 ) -> None:
     """Record a zero, an excusal, late days or the attempt that counts."""
-    course = Course.find()
-    week, reason = course.week(week), reason.strip()
+    reason = reason.strip()
     if sum([zero, excused, late_days is not None, bool(attempt), undo]) != 1:
         raise click.UsageError(
             "Give one of --zero, --excused, --late-days N, --attempt N and --undo."
@@ -83,13 +84,11 @@ def adjust(
     _show(course, week, student)
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.argument("student")
-def history(week: str, student: str) -> None:
+def history(course: Course, week: str, student: str) -> None:
     """Show every mark and decision on one student's week."""
-    course = Course.find()
-    week = course.week(week)
     from autograder.grading import history
 
     say(history.history(course, week, student) or [f"Nothing is decided about {student}."])
@@ -106,6 +105,3 @@ def _show(course: Course, week: str, student: str) -> None:
     if not result.final:
         line += ", not final"
     say([f"{line}. {result.lateness}".strip(), *(f"  {note}" for note in result.notes)])
-
-
-COMMANDS: list[click.Command] = [extend, adjust, history]

@@ -5,9 +5,10 @@ from collections import Counter
 import click
 
 from autograder.core.course import Course, CourseError, write_atomically
+from pac_tools.cli.group import InCourse, main
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("name", type=str.lower)
 @click.option("--weeks", metavar="1-6", help="The weeks to ask about, such as 7 or 1-4,6.")
 @click.option("--minutes", type=click.IntRange(5, 600), metavar="N", help="How long it lasts.")
@@ -32,6 +33,7 @@ from autograder.core.course import Course, CourseError, write_atomically
 @click.option("--letter", is_flag=True, help="Lay the pages out for US Letter, not A4.")
 @click.option("--discard", is_flag=True, help="Delete a draft, by its --seed, and forget it.")
 def exam(
+    course: Course,
     name: str,
     seed: int | None,
     include: tuple[str, ...],
@@ -44,7 +46,6 @@ def exam(
     NAME is midterm, final, quiz or another exam in staff/exams/exams.toml. With --weeks or
     --minutes it may be any name. Questions that the course has set before are avoided.
     """
-    course = Course.find()
     from pac_tools.exams import definitions, printing, setting
     from pac_tools.exams.history import History
     from pac_tools.publishing.quarto import find_quarto
@@ -84,6 +85,3 @@ def exam(
         click.echo(line)
     for path in pdfs:
         click.echo(f"Wrote {path.relative_to(course.root)}")
-
-
-COMMANDS: list[click.Command] = [exam]

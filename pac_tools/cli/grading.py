@@ -1,4 +1,4 @@
-"""The commands `pac build`, `pac grade`, `pac feedback` and `pac demo`."""
+"""The commands that grade and mark a week, return its feedback and report on it."""
 
 import os
 from pathlib import Path
@@ -7,42 +7,24 @@ import click
 
 from autograder.core.course import Course, CourseError
 from autograder.core.submissions import misplaced
-from pac_tools.cli.output import say
+from pac_tools.cli.group import InCourse, main, say
 
 
-@click.command()
-@click.argument("week", required=False)
-def build(week: str | None) -> None:
-    """Make release/ from source/, verified. With no WEEK, every week."""
-    course = Course.find()
-    weeks = [course.week(week)] if week else course.weeks
-    from autograder.schedule.lateness import copy_due_dates
-    from pac_tools import building
-
-    refusals = []
-    for name in weeks:
-        try:
-            changed = building.build(course, name)
-            click.echo(f"{name}: verified, {'written' if changed else 'unchanged'}")
-        except CourseError as refusal:
-            refusals.append(str(refusal))
-    copy_due_dates(course)
-    if refusals:
-        raise CourseError("\n".join(refusals))
-
-
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.option("--jobs", type=click.IntRange(1), help="Kernels at once. Default: cores, at most 8.")
 @click.option("--student", "students", multiple=True, help="Only this id. May be repeated.")
 @click.option("--force", is_flag=True, help="Also grade what has not changed. Marks are kept.")
 @click.option("--no-sandbox", is_flag=True, help="Let students' code read and change your files.")
 def grade(
-    week: str, jobs: int | None, students: tuple[str, ...], force: bool, no_sandbox: bool
+    course: Course,
+    week: str,
+    jobs: int | None,
+    students: tuple[str, ...],
+    force: bool,
+    no_sandbox: bool,
 ) -> None:
     """Grade the submissions of WEEK, and list what needs a person."""
-    course = Course.find()
-    week = course.week(week)
     from autograder.grading import batch
     from autograder.grading.results import results
     from autograder.grading.summary import altered_grades, summary
@@ -56,14 +38,12 @@ def grade(
     say(altered_grades(week, shown) + misplaced(course))
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("week")
 @click.option("--student", "students", multiple=True, help="Send only this id's. May be repeated.")
 @click.option("--no-send", is_flag=True, help="Only write the pages, to look at them first.")
-def feedback(week: str, students: tuple[str, ...], no_send: bool) -> None:
+def feedback(course: Course, week: str, students: tuple[str, ...], no_send: bool) -> None:
     """Write a page for each student, and send it back the way the work came."""
-    course = Course.find()
-    week = course.week(week)
     from autograder.classroom.returning import return_feedback
     from autograder.feedback.page import write_pages
     from autograder.feedback.sent import note_sent
@@ -92,13 +72,58 @@ def feedback(week: str, students: tuple[str, ...], no_send: bool) -> None:
         say([f"No page until they are collected and graded: {some_of(waiting)}"])
 
 
-@click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def demo(folder: Path) -> None:
-    """Make a course with an invented class in DIR, and take it through one week."""
-    from pac_tools.cli.demo import run_demo
+@main.command(cls=InCourse)
+@click.argument("week")
+@click.argument(
+    "files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
+)
+@click.option("--split", type=click.IntRange(1, 100), help="Share the answers among N pages.")
+@click.option("--again", is_flag=True, help="Also include the answers that have a mark.")
+@click.option("--student", "students", multiple=True, help="Only this id. May be repeated.")
+@click.option("--import", "importing", is_flag=True, help="Take in the marks in each FILE.")
+@click.option("--rubric", is_flag=True, help="Only print the week's rubrics.")
+def mark(
+    course: Course,
+    week: str,
+    files: tuple[Path, ...],
+    split: int | None,
+    again: bool,
+    students: tuple[str, ...],
+    importing: bool,
+    rubric: bool,
+) -> None:
+    """Write pages to mark WEEK in any browser, or import their marks.
 
-    run_demo(folder)
+    The pages go to marking/. Importing is safe to repeat, and overwrites nobody else's mark.
+    """
+    if importing != bool(files):
+        raise click.UsageError("Give the saved files after --import, as in --import marks.json.")
+    if sum([importing, rubric, bool(split or again or students)]) > 1:
+        raise click.UsageError("--import and --rubric take no other option.")
+    from autograder.core.rubrics import read_rubrics
+    from autograder.marking.importing import import_marks
+    from autograder.marking.pages import write_marking_pages
+
+    if importing:
+        done, refusals = import_marks(course, week, list(files))
+        say([done, *refusals])
+        if refusals:
+            raise CourseError(
+                f"{len(refusals)} not taken. `pac mark {week}` offers what is unmarked or in "
+                "dispute, and with --again what is marked too."
+            )
+    elif rubric:
+        for question, items in read_rubrics(course, week).items():
+            say([question, *(f"  {i.points:4g}  {' '.join(i.text.split())}" for i in items)])
+    else:
+        say(write_marking_pages(course, week, split or 1, again, students))
 
 
-COMMANDS: list[click.Command] = [build, grade, feedback, demo]
+@main.command(cls=InCourse)
+@click.argument("week", required=False)
+def report(course: Course, week: str | None) -> None:
+    """Write a page on what the class got wrong, in WEEK or the term."""
+    from pac_tools.report import write_report
+
+    path = write_report(course, week)
+    say([f"Open {path}. It names students, so it is for staff only."])

@@ -5,15 +5,16 @@ import re
 import click
 
 from autograder.core.course import Course
+from pac_tools.cli.group import InCourse, main
 
 # It goes into a notebook's pip command, so it has nothing that a shell would read.
 ADDRESS = re.compile(r"https?://[\w.:-]+(/[\w.~%+@/-]*)?")
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.option("--all", "everything", is_flag=True, help="Also the weeks that are not released.")
 @click.option("--url", help="The site's address, where its notebooks get pac_lib. It is kept.")
-def publish(everything: bool, url: str | None) -> None:
+def publish(course: Course, everything: bool, url: str | None) -> None:
     """Write the web book, slides and PDF to site/.
 
     It holds the released weeks as they went out, and never a solution or a class record. Copy
@@ -24,7 +25,6 @@ def publish(everything: bool, url: str | None) -> None:
             "give the address of the site's folder, as in https://example.edu/pac",
             param_hint="--url",
         )
-    course = Course.find()
     from pac_tools.publishing.site import Site
 
     with course.lock():
@@ -32,9 +32,9 @@ def publish(everything: bool, url: str | None) -> None:
         Site(course, everything, url, click.echo).publish()
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.argument("lecture")
-def slides(lecture: str) -> None:
+def slides(course: Course, lecture: str) -> None:
     """Build one lecture's deck, and check that its slides fit.
 
     slides/NN-name/ gets the deck, its PDF and a picture of each slide, from the lecture and its
@@ -42,10 +42,7 @@ def slides(lecture: str) -> None:
     """
     from pac_tools.publishing.preview import preview
 
-    name, problems = preview(Course.find(), lecture)
+    name, problems = preview(course, lecture)
     click.echo(f"slides/{name}/ has index.html, slides.pdf, a picture of each slide and overviews.")
     if problems:
         raise click.ClickException("\n".join(["Some slides need mending.", *problems]))
-
-
-COMMANDS: list[click.Command] = [publish, slides]

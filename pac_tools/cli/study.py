@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from autograder.core.course import Course, CourseError
+from pac_tools.cli.group import main
 from pac_tools.material import shipped_folder
 from pac_tools.starter.files import read_json, write_json
 from pac_tools.starter.jupyter import open_lab
@@ -12,7 +13,7 @@ from pac_tools.starter.jupyter import open_lab
 RECORD = ".pac/study.json"  # marks a study folder, and names the course that it was made from
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--no-lab", is_flag=True, help="Do not open JupyterLab.")
 @click.option("--solutions", metavar="WEEK", help="Add this week's worked solutions and rubrics.")
@@ -33,7 +34,7 @@ def study(folder: Path, no_lab: bool, solutions: str | None, arguments: tuple[st
         open_lab(root, page, arguments)
 
 
-@click.command()
+@main.command()
 @click.argument("notebook", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 def check(notebook: Path) -> None:
     """Grade your own notebook, or every week of a study folder.
@@ -55,6 +56,3 @@ def _find(path: Path) -> tuple[Path, Course]:
     if root and (source := Path(read_json(root / RECORD).get("course", ""), "source")).is_dir():
         return root, Course(source.parent)
     return root or path, Course.find(default=shipped_folder())
-
-
-COMMANDS: list[click.Command] = [study, check]

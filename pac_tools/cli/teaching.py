@@ -1,21 +1,76 @@
-"""The commands `pac lab`, `pac release` and `pac status`."""
+"""The commands that make a course, edit and build it, and release its weeks."""
 
 from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
 
 import click
 
-from autograder.core.course import Course
-from pac_tools.cli.output import say
+from autograder.core.course import Course, CourseError
+from pac_tools.cli.group import InCourse, main, say
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--from",
+    "last_year",
+    metavar="OLD",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Start from this course's material and your edits to it, with none of its students.",
+)
+def init(folder: Path, last_year: Path | None) -> None:
+    """Make a new course in DIR. No file is overwritten."""
+    from pac_tools.new_course.init import course_files, init_course
+    from pac_tools.upgrade.next_year import roll_over
+
+    there = {name: data for name, data in course_files().items() if (folder / name).is_file()}
+    kept = [name for name, data in there.items() if (folder / name).read_bytes() != data]
+    if last_year:
+        say(roll_over(folder, last_year))
+    else:
+        init_course(folder)
+    course = Course(folder)
+    for name in kept:
+        click.echo(f"Kept your {name}; the course's own was not written.")
+    click.echo(
+        f"{course.root} is a course of {len(course.weeks)} weeks. It holds the solutions, so "
+        "keep it from students.\nNext, in that folder: set timezone and first_day in "
+        "course/schedule.toml, then run `pac status`."
+    )
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def demo(folder: Path) -> None:
+    """Make a course with an invented class in DIR, and take it through one week."""
+    from pac_tools.cli.demo import run_demo
+
+    run_demo(folder)
+
+
+@main.command()
+@click.argument("weeks", metavar="[WEEK]...", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+def upgrade(weeks: tuple[str, ...], dry_run: bool) -> None:
+    """Bring this course up to the installed version.
+
+    Your edits stay, and no grade changes. A week that is out, or that would lengthen a running
+    term, waits until you name it.
+    """
+    course = Course.find(upgrading=True)
+    from pac_tools.upgrade import upgrade
+
+    say(upgrade(course, weeks, dry_run))
+
+
+@main.command(cls=InCourse, context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def lab(arguments: tuple[str, ...]) -> None:
+def lab(course: Course, arguments: tuple[str, ...]) -> None:
     """Open the course's own files in JupyterLab, to edit them.
 
     ARGUMENTS go to `jupyter lab`, as in `pac lab --no-browser --port 8890`.
     """
-    course = Course.find()
     from pac_tools.release.lectures import numbered
     from pac_tools.starter.jupyter import serve
 
@@ -23,18 +78,35 @@ def lab(arguments: tuple[str, ...]) -> None:
     serve(course.root, f"course/{pages[0].name}" if pages else "", arguments)
 
 
-@click.command()
+@main.command(cls=InCourse)
+@click.argument("week", required=False)
+def build(course: Course, week: str | None) -> None:
+    """Make release/ from source/, verified. With no WEEK, every week."""
+    from autograder.schedule.lateness import copy_due_dates
+    from pac_tools import building
+
+    refusals = []
+    for name in [week] if week else course.weeks:
+        try:
+            changed = building.build(course, name)
+            click.echo(f"{name}: verified, {'written' if changed else 'unchanged'}")
+        except CourseError as refusal:
+            refusals.append(str(refusal))
+    copy_due_dates(course)
+    if refusals:
+        raise CourseError("\n".join(refusals))
+
+
+@main.command(cls=InCourse)
 @click.argument("week", required=False)
 @click.option("--dry-run", is_flag=True, help="Say what would go out, and change nothing.")
 @click.option("--solutions", is_flag=True, help="Send WEEK's worked solutions, once it is closed.")
-def release(week: str | None, dry_run: bool, solutions: bool) -> None:
+def release(course: Course, week: str | None, dry_run: bool, solutions: bool) -> None:
     """Send a week to the exchange and handouts/.
 
     WEEK is verified and goes out whatever the date, and again if it was corrected. With no
     WEEK, each week that the schedule has reached goes out once; this is safe to run from cron.
     """
-    course = Course.find()
-    week = None if week is None else course.week(week)
     if solutions and week is None:
         raise click.UsageError("Solutions go out only by name: pac release WEEK --solutions.")
     from pac_tools.release.sending import Release
@@ -43,22 +115,42 @@ def release(week: str | None, dry_run: bool, solutions: bool) -> None:
     if solutions and week:
         with course.lock():
             click.echo(release_solutions(course, week, dry_run))
-        return
-    if dry_run:
+    elif dry_run:
         Release(course, week, datetime.now(UTC), click.echo).preview()
-        return
-    with course.lock():
-        Release(course, week, datetime.now(UTC), click.echo).run()
+    else:
+        with course.lock():
+            Release(course, week, datetime.now(UTC), click.echo).run()
 
 
-@click.command()
+@main.command(cls=InCourse)
 @click.option("--accept-dates", is_flag=True, help="Keep a change of dates that alters grades.")
-def status(accept_dates: bool) -> None:
+def status(course: Course, accept_dates: bool) -> None:
     """Show each week's dates and how far its grading is."""
-    course = Course.find()
     from pac_tools.cli.status import status_lines
 
     say(status_lines(course, datetime.now(UTC), accept_dates))
 
 
-COMMANDS: list[click.Command] = [lab, release, status]
+@main.command(cls=InCourse)
+@click.option(
+    "--as-typed",
+    is_flag=True,
+    help="A mention that could mean two results means the one that has its number now.",
+)
+def renumber(course: Course, as_typed: bool) -> None:
+    """Number the lectures' results in order, and mend every mention.
+
+    Run it after you insert, remove or move a result. Give a new one any number, such as 4.x.
+    Save and close your notebooks first. Weeks that are out change only when you release them again.
+    """
+    from pac_tools import references
+    from pac_tools.release.edition import Edition, mark_renumbered
+
+    with course.lock():
+        report = references.renumber(course, as_typed, partial(mark_renumbered, course))
+        editions = Edition.load_all(course).values()
+    click.echo("\n".join(report) or "Every number is right already.")
+    if any(line.startswith("Mended source/") for line in report):
+        click.echo("Run `pac build`, since assignments have changed.")
+    for week in (edition.week for edition in editions if edition.renumbered and edition.released):
+        click.echo(f"{week} is out with the old numbers. `pac release {week}` corrects it.")
