@@ -22,8 +22,8 @@ from autograder.core.collected import Origin
 from autograder.core.course import Course, CourseError
 from autograder.core.records import write_record
 from autograder.core.submissions import UNFINISHED, InboxEntry, inbox_entries
+from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness
-from autograder.schedule.timestamps import Clock
 
 COPYING = timedelta(minutes=10)  # the longest that handing in may take, with a clock that is off
 
@@ -33,7 +33,7 @@ def read_exchange(
 ) -> tuple[dict[Sender, list[Attempt]], list[str]]:
     """Each sender's attempts, from the one that counts backwards, and lines for the TA."""
     settings = ExchangeCollect(course.coursedir(week), config=course.config)
-    inbound, clock = course.exchange_folder / "inbound", Clock(course)
+    inbound, lateness = course.exchange_folder / "inbound", Lateness(course, week)
     try:
         entries = inbox_entries(course, week)
     except OSError as error:
@@ -50,14 +50,14 @@ def read_exchange(
             passed_over.append(entry.name)
             continue
         try:
-            time = clock.read(entry.time)
+            time = read_timestamp(entry.time, lateness.own_zones)
         except ValueError as error:  # it is the student's own work, so their grade waits for it
             notes.append(f"Skipped {entry.name!r} in the exchange: {error}. Mend its name.")
             continue
         by_login[entry.login].append((time, entry))
-    lateness, attempts = Lateness(course, week) if settings.before_duedate else None, {}
+    attempts = {}
     for login, dated in by_login.items():
-        due = lateness and lateness.due(login)
+        due = settings.before_duedate and lateness.due(login)
         counted = [(time, entry) for time, entry in dated if due and time <= due] or dated
         passed_over += [entry.name for time, entry in dated if (time, entry) not in counted]
         attempts[Sender("exchange", login, aliases=(login,))] = [

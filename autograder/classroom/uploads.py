@@ -70,8 +70,10 @@ def pack(files: dict[str, bytes]) -> bytes:
     """Return a zip of these files. It is undated, so the same files give the same bytes."""
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
+        for name, data in sorted(files.items()):
+            member = ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix, rw-r--r--
+            archive.writestr(member, data, ZIP_DEFLATED)
     return packed.getvalue()
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from autograder.core.collected import Origin
 from autograder.core.submissions import same_contents
 from autograder.grading.week import StudentWork, WeekGrades
+from autograder.schedule.dates import in_utc
 from autograder.schedule.lateness import LMS_EXTENSION, Lateness
-from autograder.schedule.timestamps import in_utc
 
 ATTEMPT = "attempt"  # the decision that says which attempt counts
 

@@ -23,6 +23,7 @@ from autograder.core.submissions import (
 from autograder.grading.arrival import arrival
 from autograder.grading.parts import Part
 from autograder.grading.week import SCORED, Status, StudentWork, WeekGrades, read_week
+from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness
 
 DETAILS = ("first_name", "last_name", "email", "lms_user_id")
@@ -194,7 +195,8 @@ def _uncollected(grades: WeekGrades) -> set[str]:
         if work and {entry.name, entry.name + UNFINISHED} & set(work.collected.seen):
             continue
         with suppress(ValueError):  # `pac collect` says what is wrong with the time
-            if work and work.handed_in and grades.clock.read(entry.time) <= work.handed_in:
+            time = read_timestamp(entry.time, grades.lateness.own_zones)
+            if work and work.handed_in and time <= work.handed_in:
                 continue
         waiting.add(work.student if work else entry.login)
     return waiting

@@ -26,8 +26,8 @@ from autograder.grading.evidence import Report
 from autograder.grading.marks import Marks
 from autograder.grading.parts import parts
 from autograder.grading.rows import Rows, read_rows, take_outside_marks
+from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness, LateRules
-from autograder.schedule.timestamps import Clock
 
 
 class Status(StrEnum):
@@ -79,7 +79,6 @@ class WeekGrades:
         points = {part.grade_id: part.points for part in self.parts}
         self.rubric_faults = rubric_faults(week, self.rubrics, points)
         self.digests = DigestCache(course.root / ".pac" / "digests" / f"{week}.json")
-        self.clock = Clock(course)
         self.logs = read_logs(course, gradebook, week, only)
         self.lateness = Lateness(course, week, self.logs)
         rows = read_rows(gradebook, week, only)
@@ -144,7 +143,7 @@ class WeekGrades:
         """The time in an attempt's timestamp.txt, if it has one, and why that cannot be read."""
         try:
             text = Path(folder, "timestamp.txt").read_text("utf-8-sig")[:200].strip()
-            return self.clock.read(text) if text else None, ""
+            return read_timestamp(text, self.lateness.own_zones) if text else None, ""
         except FileNotFoundError:
             return None, ""
         except (ValueError, OSError) as error:

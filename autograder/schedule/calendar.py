@@ -1,41 +1,27 @@
 """Which weeks are taught and in what order, and when each goes out and is due."""
 
 import re
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from typing import NamedTuple
 
 from autograder.core.course import Course, CourseError
-from autograder.schedule.dates import moment, show
+from autograder.schedule.dates import moment
 from autograder.schedule.settings import FILE, OwnDates, Settings, read_settings, read_week_settings
 
-WEEK = timedelta(days=7)
 
-
-@dataclass(frozen=True)
-class Dates:
+class Dates(NamedTuple):
     """A week's release time and deadline in UTC, or None where the schedule sets none."""
 
     release: datetime | None
     due: datetime | None
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """The course's name, and the order and dates of its weeks."""
+class Schedule(Settings):
+    """The course's settings, with the order and the dates of its weeks worked out from them."""
 
-    name: str
-    code: str
-    author: str
-    institution: str
-    timezone: ZoneInfo
-    weeks: dict[str, Dates]  # of every folder in source/
+    weeks: dict[str, Dates]  # type: ignore[assignment]  # of every folder in source/
     order: list[str]  # the weeks that are taught, by lecture or assignment
     left_out: list[str]  # the course's other weeks
-
-    def show(self, when: datetime) -> str:
-        """The instant, on the course's clock."""
-        return show(when, self.timezone)
 
 
 def week_number(week: str) -> int | None:
@@ -57,16 +43,9 @@ def load_schedule(course: Course) -> Schedule:
     releases = {week: when for week in taught if (when := dates[week].release)}
     by_date = iter(sorted(releases, key=releases.__getitem__))
     order = [next(by_date) if week in releases else week for week in taught]
-    return Schedule(
-        settings.name,
-        settings.code,
-        settings.author,
-        settings.institution,
-        settings.timezone,
-        {week: dates[week] for week in [*order, *folders] if week in folders},
-        order,
-        left_out,
-    )
+    weeks = {week: dates[week] for week in [*order, *folders] if week in folders}
+    values = dict(settings) | {"weeks": weeks, "order": order, "left_out": left_out}
+    return Schedule.model_construct(**values)  # they have been checked
 
 
 def unmet_needs(course: Course, schedule: Schedule) -> dict[str, str]:
@@ -109,9 +88,9 @@ def _dates(week: str, settings: Settings) -> Dates:
     due_day = _later(start, settings.due_after_days, settings.breaks) if start else None
     release, due = instant("release", own.release or day), instant("due", own.due or due_day)
     if release and due and due <= release:
-        times = [show(when, settings.timezone) for when in (due, release)]
         key = f"weeks.{week}.due" if week in settings.weeks else "due_after_days"
-        raise CourseError(f"{FILE}: {key}: {week} is due {times[0]} but goes out {times[1]}.")
+        times = f"is due {settings.show(due)} but goes out {settings.show(release)}"
+        raise CourseError(f"{FILE}: {key}: {week} {times}.")
     return Dates(release, due)
 
 
@@ -134,5 +113,5 @@ def _later(start: date, days: int, breaks: list[date]) -> date:
     last += timedelta(days=days)
     for day in sorted(set(breaks)):
         if first < day <= last:
-            last += WEEK
+            last += timedelta(days=7)
     return last

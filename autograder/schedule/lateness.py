@@ -9,8 +9,8 @@ from autograder.core.course import Course
 from autograder.core.decisions import ADJUSTMENT, EXTENSION, Log, read_logs
 from autograder.core.records import Record
 from autograder.schedule.calendar import load_schedule
-from autograder.schedule.settings import FILE, LatePolicy, read_settings
-from autograder.schedule.timestamps import in_utc
+from autograder.schedule.dates import in_utc
+from autograder.schedule.settings import FILE, LatePolicy
 
 # A decision's value has the end as `until`; or, if that cannot be read, what the LMS `says`.
 LMS_EXTENSION = "extension in the LMS"
@@ -42,7 +42,8 @@ class Lateness:
                 logs = read_logs(course, gradebook, week)
         self.logs, self.schedule = logs, load_schedule(course)
         due = self.schedule.weeks[week].due
-        self.rules = rules or LateRules(due and in_utc(due), read_settings(course).late)
+        self.rules = rules or LateRules(due and in_utc(due), self.schedule.late)
+        self.own_zones = {course.config.Exchange.get("timezone", "UTC"), self.schedule.timezone.key}
         self.extensions: dict[str, datetime] = {}
         self.undated: dict[str, str] = {}  # extensions whose end is not known, with what to do
         for sender, pending in Backlog.load(course, week).pending.items():

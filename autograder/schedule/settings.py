@@ -2,16 +2,17 @@
 
 import difflib
 import re
-from datetime import date, datetime, time
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
 from typing import Annotated, Any, Literal, Self
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from autograder.core.course import Course, CourseError
 from autograder.core.validation import Table, no_such_key, read_toml, validate
-from autograder.schedule.dates import read_clock, read_date
+from autograder.schedule.dates import YEARS, all_zones, read_clock, read_date
 
 FILE = "course/schedule.toml"
 
@@ -20,11 +21,9 @@ def _zone(value: Any) -> ZoneInfo:
     name = str(value).strip()
     # EST and the like are zones too, but ones that never change to summer time.
     if name in ("UTC", "GMT") or "/" in name:
-        try:
+        with suppress(KeyError, ValueError, OSError):
             return ZoneInfo(name)
-        except (KeyError, ValueError, OSError):
-            pass
-    places = sorted(zone for zone in available_timezones() if "/" in zone)
+    places = sorted(zone for zone in all_zones() if "/" in zone)
     cities = [zone for zone in places if zone.lower().endswith("/" + name.lower())]
     example = (cities or difflib.get_close_matches(name, places) or ["Europe/Prague"])[0]
     raise ValueError(f'"{value}" is not a place\'s time zone; write one such as "{example}"')
@@ -32,16 +31,15 @@ def _zone(value: Any) -> ZoneInfo:
 
 def _day(value: Any) -> date:
     day = read_date(value)
-    if isinstance(day, datetime) or not 1970 < day.year < 3000:
+    if isinstance(day, datetime) or day.year not in YEARS:
         raise ValueError(f"expected a day with no time, as in 2027-03-05, got {value}")
     return day
 
 
 def _week(value: Any) -> str:
-    found = re.fullmatch(r"(?:week ?)?(\d+)", str(value).strip().lower())
-    if not found:
-        raise ValueError(f'expected a week, such as 8 or "week08", got {value!r}')
-    return f"week{int(found[1]):02}"
+    if found := re.fullmatch(r"(?:week ?)?(\d+)", str(value).strip().lower()):
+        return f"week{int(found[1]):02}"
+    raise ValueError(f'expected a week, such as 8 or "week08", got {value!r}')
 
 
 def _percent(value: float) -> float:
@@ -123,6 +121,11 @@ class Settings(Table):
                     f"breaks: {day} is a {day:%A}; give the {first:%A} that has no lecture"
                 )
         return self
+
+    def show(self, when: datetime) -> str:
+        """The instant on the course's clock. One without a zone is in UTC, as in the gradebook."""
+        local = when.replace(tzinfo=when.tzinfo or UTC).astimezone(self.timezone)
+        return f"{local:%a %Y-%m-%d %H:%M %Z}"
 
 
 class WeekSettings(Table):

@@ -2,8 +2,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness, still_open
-from autograder.schedule.timestamps import Clock
 from tests.support import pac
 from tests.tiny_course import set_schedule
 
@@ -114,7 +114,7 @@ def test_a_week_is_open_without_dates_and_during_an_extension(enrolled):
         ("2027-07-01 12:00:00 America/Argentina/Buenos_Aires", "2027-07-01 15:00"),
     ],
 )
-def test_a_timestamp_may_name_a_place(term, timestamp, utc):
-    assert Clock(term).read(timestamp) == datetime.fromisoformat(utc)
+def test_a_timestamp_may_name_a_place(timestamp, utc):
+    assert read_timestamp(timestamp, {"UTC"}) == datetime.fromisoformat(utc)
     with pytest.raises(ValueError, match="which zone Europe/Praha is"):
-        Clock(term).read("2027-07-01 12:00:00 Europe/Praha")
+        read_timestamp("2027-07-01 12:00:00 Europe/Praha", {"UTC"})
