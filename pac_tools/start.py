@@ -3,8 +3,6 @@
 # Even Python 2.7 must be able to read this file, to say what is wrong. starter/ does the work.
 
 import os
-import signal
-import subprocess
 import sys
 
 OLDEST = (3, 11)
@@ -16,32 +14,18 @@ start.py needs the files that came with it. Unzip the whole handout (on Windows:
 Extract All), and run the start.py in the unzipped folder."""
 
 
-def newer_python():
-    # type: () -> list[str]
-    """The command that starts a Python that is new enough, or an empty list."""
-    commands = [["python3"], ["py", "-3"], [os.path.expanduser("~/pac-env/bin/python")]]
-    for folder in ("", "/opt/homebrew/bin/", "/usr/local/bin/"):
-        commands += [[folder + "python3." + str(minor)] for minor in range(OLDEST[1], 20)]
-    test = ["-c", "import sys; sys.exit(sys.version_info < " + str(OLDEST) + ")"]
-    for command in commands:
-        try:
-            subprocess.check_output(command + test, stderr=subprocess.STDOUT)
-            return command
-        except (OSError, subprocess.CalledProcessError):
-            continue
-    return []
-
-
 def main():
     # type: () -> int
     script = os.path.abspath(__file__)
     if sys.version_info < OLDEST:
-        python = newer_python()
-        if not python:
-            print(TOO_OLD.format(*sys.version_info))
-            return 1
-        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the newer one
-        return subprocess.call(python + [script] + sys.argv[1:])
+        # On a Mac or an older Ubuntu, python3 stays old when a newer one is installed beside it.
+        for python in ["python3." + str(minor) for minor in range(OLDEST[1], 20)]:
+            try:
+                os.execvp(python, [python, script] + sys.argv[1:])
+            except OSError:
+                continue
+        print(TOO_OLD.format(*sys.version_info))
+        return 1
     here = os.path.dirname(script)
     for handout in (os.path.join(here, ".pac", "handout"), here):
         if os.path.isfile(os.path.join(handout, "starter", "command.py")):

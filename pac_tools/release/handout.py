@@ -14,9 +14,9 @@ from autograder.schedule.calendar import load_schedule
 from pac_tools.release.edition import Edition
 from pac_tools.release.layout import HELP, StudentFile, rendered, student_files
 from pac_tools.release.packages import HEAVY, NEEDED, packages_so_far, requirements, requirements_of
-from pac_tools.starter.files import contents, digest, text_hash
+from pac_tools.starter.files import contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
-from pac_tools.starter.received import MANIFEST, code_hash
+from pac_tools.starter.received import MANIFEST
 
 LIBRARY = Path(pac_lib.__file__).parent
 TOOLS = Path(__file__).parents[1]
@@ -41,11 +41,12 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
         past = history.get(key, [])
         if key and past[-1:] != [version]:
             past = history[key] = [*past, version]
-        versions = [digest(past[:count]) for count in range(1, len(past) + 1)] or ["any"]
+        versions = [short_hash(past[:count]) for count in range(1, len(past) + 1)] or ["any"]
         return {"versions": versions, "fingerprint": fingerprint, "weeks": len(editions)}
 
+    code_hash = short_hash(sorted(code.items()))
     manifest = {
-        "code": entry("code", code_hash(code), code_hash(code)),
+        "code": entry("code", code_hash, code_hash),
         "files": {p: entry(*_version(file), text_hash(files[p])) for p, file in chosen.items()},
         "requirements": needed,
     }
@@ -59,7 +60,7 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
     if history != before:
         write_record(course, "handouts", {"files": history})
     # Other files go in another folder, so that unpacking a correction overwrites nobody's work.
-    suffix = digest(sorted((files | ours).items()))[:6]
+    suffix = short_hash(sorted((files | ours).items()))[:6]
     data = zipped({f"pac-{week}-{suffix}/{place}": data for place, data in (files | ours).items()})
     path = course.root / "handouts" / f"{week}.zip"
     if path.exists() and path.read_bytes() == data:

@@ -52,8 +52,8 @@ def contents(folder: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in visible_files(folder).items()}
 
 
-def digest(value: object) -> str:
-    """A short name for bytes, text, or lists of them."""
+def short_hash(value: object) -> str:
+    """A hash of bytes, of text, or of lists of them."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
@@ -77,7 +77,7 @@ def page(paragraphs: list[str]) -> bytes:
 def text_hash(data: bytes) -> str:
     """A hash that changes when a file is edited, but not when a notebook is only run."""
     texts = [cell["source"] for cell in notebook_in(data)["cells"] if cell["source"].strip()]
-    return digest(texts or data)
+    return short_hash(texts or data)
 
 
 def file_hash(path: Path) -> str:

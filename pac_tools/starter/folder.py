@@ -7,8 +7,8 @@ from urllib.parse import quote
 from pac_lib.handin.corrections import answers_written, carried, changes, is_copy
 
 from . import files
-from .files import StartError, digest, file_hash, notebook_in, text_hash, write
-from .received import Received
+from .files import StartError, file_hash, notebook_in, short_hash, text_hash, write
+from .received import KEPT, Received
 
 NEWS, RECORD = "what-is-new.ipynb", ".pac/folder.json"
 CARRIED = "is a correction, with your answers and photos from {}. Carry on in it, and hand it in."
@@ -17,7 +17,7 @@ REPLACED = "was corrected. You had not changed your copy, so it was replaced."
 
 def update_from_handout(root: Path, handout: Path, fresh_week: str | None) -> str:
     """Bring the folder up to what was received. Return the page that JupyterLab should show."""
-    folder, received = CourseFolder(root), Received(root / ".pac/handout")
+    folder, received = CourseFolder(root), Received(root / KEPT)
     blanks = {n: (received.folder / n).read_bytes() for n in received.files if received.holds(n)}
     if (fresh := f"{fresh_week}/{fresh_week}.ipynb") not in blanks and fresh_week:
         weeks = sorted({name.partition("/")[0] for name in blanks if "/" in name})
@@ -51,7 +51,7 @@ class CourseFolder:
         path, given, new = self.root / name, self.given.get(name, {}), notebook_in(blank)
         is_current = given.get("version") == version
         work = None if is_current and path.exists() else self.work_on(name, blank)
-        if self._is_blank(name, name) and given["digest"] != digest(blank):
+        if self._is_blank(name, name) and given["digest"] != short_hash(blank):
             if not (is_current or work):  # else there may be only new links or outputs
                 self.news.append((name, REPLACED, changes(notebook_in(path.read_bytes()), new)))
             write(path, blank)
@@ -84,12 +84,10 @@ class CourseFolder:
 
     def adopt(self, name: str, work: bytes, handout: str) -> None:
         """Copy in, once, what the student made in the folder of an unzipped handout."""
-        if (key := digest([name, text_hash(work)])) not in self.adopted:
-            place = (
-                name
-                if self._is_free(name, name)
-                else self.put_beside(name, f"from-{handout}", work)
-            )
+        if (key := short_hash([name, text_hash(work)])) not in self.adopted:
+            place = name
+            if not self._is_free(name, name):
+                place = self.put_beside(name, f"from-{handout}", work)
             write(self.root / place, work)
             self.news.append((place, f"is your work, copied from {handout}. Carry on in it.", []))
             self.adopted.append(key)
@@ -136,5 +134,5 @@ class CourseFolder:
         return file_hash(self.root / place) in self.given.get(name, {}).get("blanks", [])
 
     def _note(self, name: str, blank: bytes, version: str) -> None:
-        blanks = {*self.given.get(name, {}).get("blanks", []), text_hash(blank)}
-        self.given[name] = {"version": version, "digest": digest(blank), "blanks": sorted(blanks)}
+        blanks = sorted({*self.given.get(name, {}).get("blanks", []), text_hash(blank)})
+        self.given[name] = {"version": version, "digest": short_hash(blank), "blanks": blanks}

@@ -10,20 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from . import files
-from .files import StartError, digest, file_hash, write
+from .files import StartError, file_hash, short_hash, write
 
-MANIFEST = "handout.json"
-PACKAGES = ("pac_lib", "starter")
+KEPT, MANIFEST = ".pac/handout", "handout.json"
 CODE = re.compile(r"(pac_lib|starter)/.*|start\.py")
 OURS = re.compile(rf"{CODE.pattern}|build/.*|README\.md|pyproject\.toml|handout\.json")
-AGAIN = "Unzip the newest handout into a new folder, and run the start.py there."
+UNZIP_AGAIN = "Unzip the newest handout into a new folder, and run the start.py there."
 
 Entry = dict[str, Any]  # versions, weeks, and the file's hash under the key "fingerprint"
-
-
-def code_hash(code: dict[str, bytes]) -> str:
-    """One hash for all of these files."""
-    return digest(sorted(code.items()))
 
 
 class Received:
@@ -43,7 +37,7 @@ class Received:
 
     def is_whole(self) -> bool:
         """Whether the library and the starter are as they were sent."""
-        return self.code.get("fingerprint") == code_hash(self.code_files())
+        return self.code.get("fingerprint") == short_hash(sorted(self.code_files().items()))
 
     def holds(self, name: str) -> bool:
         """Whether the file is here, and still as it was sent."""
@@ -64,7 +58,7 @@ class Received:
         self.requirements = handout.requirements | self.requirements
         if not (self.is_whole() and handout.code) or _is_newer(handout.code, self.code):
             if not handout.is_whole():
-                raise StartError(f"Files in {handout.folder} are missing or changed. {AGAIN}")
+                raise StartError(f"Files in {handout.folder} are missing or changed. {UNZIP_AGAIN}")
             files.mirror(handout.code_files(), self.code_files(), self.folder)
             self.code = _joined(handout.code, self.code)
             self.requirements |= handout.requirements
@@ -75,7 +69,7 @@ class Received:
                 write(self.folder / name, (handout.folder / name).read_bytes())
                 self.files[name] = _joined(entry, self.files.get(name, {}))
             elif not self.holds(name) or entry["versions"][-1] not in self.files[name]["versions"]:
-                print(f"{name} in this handout is not as it was sent, so it is no blank. {AGAIN}")
+                print(f"{name} in this handout was changed, so it is no blank copy. {UNZIP_AGAIN}")
         manifest = {"code": self.code, "files": self.files, "requirements": self.requirements}
         files.write_json(self.folder / MANIFEST, manifest)
 

@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from pac_tools.release.edition import Edition
 from pac_tools.release.handout import write_handout
-from pac_tools.starter import command, environment
+from pac_tools.starter import command
 from pac_tools.starter.files import StartError, contents
 
 STUB = '# YOUR CODE HERE\nraise NotImplementedError("not implemented yet")'
@@ -72,9 +72,9 @@ class Laptop:
 @pytest.fixture
 def laptop(term, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("HOME", str(tmp_path / "my home"))
-    monkeypatch.setattr(environment.Environment, "prepare", lambda *_: None)
+    monkeypatch.setattr(command.Environment, "prepare", lambda *_: None)
     monkeypatch.setattr(
-        environment.Environment, "run", lambda *words: command.main(*words[3:5], is_installed=True)
+        command.Environment, "run", lambda *words: command.main(*words[3:5], is_installed=True)
     )
     return Laptop(term, tmp_path / "my home", monkeypatch, capsys)
 
@@ -209,12 +209,17 @@ def test_the_script_says_what_is_wrong_under_an_old_python_or_alone(laptop, tmp_
     alone = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert alone.returncode == 1 and "Unzip the whole handout" in alone.stdout
     as_if_old = (
-        "import runpy, subprocess, sys; sys.version_info = (3, 9, 6); "
-        "subprocess.check_output = lambda *_, **__: open('no such program'); "
+        "import runpy, sys; sys.version_info = (3, 9, 6); "
         f"runpy.run_path({script!r}, run_name='__main__')"
     )
-    old = subprocess.run([sys.executable, "-c", as_if_old], capture_output=True, text=True)
-    assert old.returncode == 1 and "This is Python 3.9, and no newer" in old.stdout
+
+    def old_python():
+        words, variables = [sys.executable, "-c", as_if_old], {"PATH": str(tmp_path)}
+        return subprocess.run(words, env=variables, capture_output=True, text=True).stdout
+
+    assert "This is Python 3.9, and no newer" in old_python()
+    (tmp_path / "python3.13").symlink_to(sys.executable)
+    assert "Unzip the whole handout" in old_python()
 
 
 def write_wheel(folder, version, needs=""):
@@ -233,29 +238,29 @@ def test_the_environment_is_made_and_mended(tmp_path, monkeypatch, capsys):
     (tmp_path / "compiled-1.tar.gz").write_text("cannot be built here")
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    monkeypatch.setattr(environment, "IMPORTS", "import tiny")
+    monkeypatch.setattr(command, "IMPORTS", "import tiny")
     library = tmp_path / "pac_lib"
     library.mkdir()
     (library / "__init__.py").write_text("week = 1")
-    env = environment.Environment(tmp_path / "my env")
+    env = command.Environment(tmp_path / "my env")
 
     def output(code):
         return subprocess.check_output([env.python, "-I", "-c", code], text=True).strip()
 
     env.python.parent.mkdir(parents=True)
     with pytest.raises(StartError, match="is no Python environment"):
-        env.prepare(["tiny"], [library])
+        env.prepare(["tiny"], tmp_path)
 
     (env.folder / "pyvenv.cfg").write_text("version = 3.9.6")
     env.python.symlink_to(tmp_path / "a Python that was uninstalled")
-    env.prepare(["tiny"], [library])
+    env.prepare(["tiny"], tmp_path)
     assert output("import tiny, pac_lib; print(pac_lib.week)") == "1"
 
     (library / "__init__.py").write_text("week = 2 + 0")
-    env.prepare(["tiny", "not-to-be-had"], [library])
+    env.prepare(["tiny", "not-to-be-had"], tmp_path)
     assert "the newest notebooks may not run" in capsys.readouterr().out
     assert output("import pac_lib; print(pac_lib.week)") == "2"
 
     Path(output("import tiny; print(tiny.__file__)")).unlink()
-    env.prepare(["tiny"], [library])
+    env.prepare(["tiny"], tmp_path)
     assert os.path.exists(output("import tiny; print(tiny.__file__)"))
