@@ -8,7 +8,7 @@ from nbgrader.utils import determine_grade
 
 from autograder.building.generate import register as register
 from autograder.building.generate import student_version
-from autograder.building.standard import checks_digest
+from autograder.checks.loading import checks_digest
 from autograder.confinement import find_confinement
 from autograder.core.course import Course, CourseError, write_atomically
 from autograder.core.digests import digest

@@ -193,7 +193,7 @@ def load_config(root: Path) -> Config:
     for section, known in SETTINGS.items():
         for name in config.get(section, {}):
             _refuse_typo(f"c.{section}", name, known)
-    if is_guarded(root) and "collect" not in config.ExchangeFactory:
+    if is_guarded(root) and "preprocessors" not in config.GenerateAssignment:
         raise CourseError(f"{CONFIG} has lost its line `configure(c)`. Put that back at its end.")
     config.CourseDirectory.root = str(root)
     config.CourseDirectory.setdefault("db_url", gradebook_url(root))

@@ -15,7 +15,7 @@ from nbgrader.plugins import CsvExportPlugin
 from autograder.classroom.export import begun_weeks, in_nbgraders_columns
 from autograder.classroom.tables import write_table
 from autograder.core.course import NEEDS_UPGRADE, Course, CourseError, load_config
-from autograder.extensions.replacing import Method, replaces
+from autograder.extensions import Method, replaces
 from autograder.grading.results import results
 from autograder.grading.saving import update_gradebook
 from autograder.schedule.settings import FILE
@@ -113,6 +113,12 @@ def _start_step(step: Any, course: Course, theirs: Method) -> Any:
             run_pac(step, "grade", *(["--force"] if step.force else []))
         case converters.GenerateFeedback():
             run_pac(step, "feedback", "--no-send")
+        case default.ExchangeReleaseAssignment():
+            run_pac(step, "release")
+        case default.ExchangeCollect():
+            run_pac(step, "collect")
+        case default.ExchangeReleaseFeedback():
+            run_pac(step, "feedback")
         case converters.GenerateSolution():
             decline(step, "It would hold the hidden checks. Run `pac release WEEK --solutions`.")
         case default.ExchangeList(remove=True, inbound=True):
@@ -122,28 +128,6 @@ def _start_step(step: Any, course: Course, theirs: Method) -> Any:
             decline(step, f"Students may hold copies, so a week cannot be called back. {advice}")
         case _:
             return theirs()
-
-
-# `pac` itself uses nbgrader's own three, so these are named in the course's settings instead.
-class PacRelease(default.ExchangeReleaseAssignment):
-    """A step of nbgrader's exchange that runs `pac release`."""
-
-    def start(self) -> None:
-        run_pac(self, "release")
-
-
-class PacCollect(default.ExchangeCollect):
-    """A step of nbgrader's exchange that runs `pac collect`."""
-
-    def start(self) -> None:
-        run_pac(self, "collect")
-
-
-class PacReleaseFeedback(default.ExchangeReleaseFeedback):
-    """A step of nbgrader's exchange that runs `pac feedback`."""
-
-    def start(self) -> None:
-        run_pac(self, "feedback")
 
 
 @replaces(apps.ExportApp, "start")

@@ -9,7 +9,7 @@ from nbgrader.apps import NbGraderAPI
 from autograder.classroom.export import begun_weeks, has_begun
 from autograder.core.course import Course
 from autograder.core.submissions import submitted_students
-from autograder.extensions.replacing import Method, replaces
+from autograder.extensions import Method, replaces
 from autograder.grading.results import Result, Status, results
 from autograder.schedule.calendar import load_schedule
 
@@ -83,14 +83,6 @@ def _students(api: Any, course: Course, theirs: Method) -> list[Row]:
     return list(rows.values())
 
 
-def score_line(result: Result) -> str:
-    """A student's score and status, in a line."""
-    score = "No score" if result.score is None else f"{result.score:g} / {result.max_score:g}"
-    unmarked = [f"{result.unmarked} to mark"] if result.unmarked else []
-    details = "; ".join([result.status, *result.notes, *unmarked])
-    return f"{score}, {'final' if result.final else 'not final'}: {details}. {result.lateness}"
-
-
 def _average(course: Course, week: str) -> Row:
     """The mean of the scores that `pac` shows, which are after any penalty."""
     found = results(course, week) if has_begun(course, week) else []
@@ -121,5 +113,5 @@ def _grade(result: Result) -> Row:
         "max_score": result.max_score,
         "needs_manual_grade": not result.final and result.score is not None,
         "pac_status": str(result.status),
-        "pac_standing": score_line(result),
+        "pac_standing": result.describe(),
     }

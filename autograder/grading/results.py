@@ -106,6 +106,13 @@ class Result:
         """Whether nothing that pac knows of can still change the score."""
         return self.status in (*SCORED, Status.ZERO, Status.EXCUSED) and not self.unmarked
 
+    def describe(self) -> str:
+        """The score and status, in a line."""
+        score = "No score" if self.score is None else f"{self.score:g} / {self.max_score:g}"
+        unmarked = [f"{self.unmarked} to mark"] if self.unmarked else []
+        details = "; ".join([self.status, *self.notes, *unmarked]).removesuffix(".")
+        return f"{score}, {'final' if self.final else 'not final'}: {details}. {self.lateness}"
+
     def hold(self, note: str) -> None:
         """Keep the grade from being final until a person has acted."""
         self.status = Status.PERSON

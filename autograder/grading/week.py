@@ -12,7 +12,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from autograder.building.standard import checks_digest
+from autograder.checks.loading import checks_digest
 from autograder.core.collected import INTERRUPTED, Collected, late_flag
 from autograder.core.course import Course, CourseError
 from autograder.core.decisions import ADJUSTMENT, Log, read_logs

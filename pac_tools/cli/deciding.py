@@ -89,9 +89,9 @@ def adjust(
 @click.argument("student")
 def history(course: Course, week: str, student: str) -> None:
     """Show every mark and decision on one student's week."""
-    from autograder.grading import history
+    from autograder.grading import deciding
 
-    say(history.history(course, week, student) or [f"Nothing is decided about {student}."])
+    say(deciding.history(course, week, student) or [f"Nothing is decided about {student}."])
     _show(course, week, student)
 
 
@@ -99,9 +99,4 @@ def _show(course: Course, week: str, student: str) -> None:
     from autograder.grading.results import results
 
     (result,) = results(course, week, [student])
-    line = f"{result.student}, {week}: {result.status}"
-    if result.score is not None:
-        line += f", {result.score:g}/{result.max_score:g}"
-    if not result.final:
-        line += ", not final"
-    say([f"{line}. {result.lateness}".strip(), *(f"  {note}" for note in result.notes)])
+    say([f"{student}, {week}: {result.describe()}".rstrip()])

@@ -2,8 +2,7 @@
 
 import pytest
 
-from autograder.building.standard import checks_digest
-from autograder.checks.loading import check_files, load_exercises, probe_files
+from autograder.checks.loading import check_files, checks_digest, load_exercises, probe_files
 from autograder.core.course import CourseError
 from tests.autograder.grading.support import quick, scores, standing
 from tests.notebooks import submit

@@ -9,8 +9,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from autograder.building.standard import checks_digest
-from autograder.checks.loading import check_files
+from autograder.checks.loading import check_files, checks_digest
 from autograder.core.course import CourseError
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook

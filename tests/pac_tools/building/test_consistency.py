@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from autograder.building.generate import student_version
-from autograder.building.standard import checks_digest
+from autograder.checks.loading import checks_digest
 from autograder.core.course import Course
 from autograder.engine.master import Master
 from pac_tools.building.consistency import inconsistencies
