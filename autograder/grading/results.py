@@ -107,11 +107,14 @@ class Result:
         return self.status in (*SCORED, Status.ZERO, Status.EXCUSED) and not self.unmarked
 
     def describe(self) -> str:
-        """The score and status, in a line."""
-        score = "No score" if self.score is None else f"{self.score:g} / {self.max_score:g}"
+        """The status and score in a line, with any lateness and notes."""
+        line = str(self.status)
+        if self.score is not None:
+            line += f", {self.score:g}/{self.max_score:g}"
+        line += ", final" if self.final else ", not final"
         unmarked = [f"{self.unmarked} to mark"] if self.unmarked else []
-        details = "; ".join([self.status, *self.notes, *unmarked]).removesuffix(".")
-        return f"{score}, {'final' if self.final else 'not final'}: {details}. {self.lateness}"
+        sentences = filter(None, [line, *unmarked, self.lateness, *self.notes])
+        return " ".join(f"{sentence.removesuffix('.')}." for sentence in sentences)
 
     def hold(self, note: str) -> None:
         """Keep the grade from being final until a person has acted."""

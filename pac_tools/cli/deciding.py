@@ -99,4 +99,4 @@ def _show(course: Course, week: str, student: str) -> None:
     from autograder.grading.results import results
 
     (result,) = results(course, week, [student])
-    say([f"{student}, {week}: {result.describe()}".rstrip()])
+    say([f"{student}, {week}: {result.describe()}"])

@@ -43,7 +43,7 @@ def init(folder: Path, last_year: Path | None) -> None:
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def demo(folder: Path) -> None:
-    """Make a course with an invented class in DIR, and take it through one week."""
+    """Take an invented class through one week, in a new course in DIR."""
     from pac_tools.cli.demo import run_demo
 
     run_demo(folder)

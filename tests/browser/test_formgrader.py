@@ -116,7 +116,7 @@ def test_every_button(page, serve, tmp_path):
     }
     for path in ("manage_students", f"manage_submissions/{WEEK}"):
         formgrader.open(path)
-        expect(formgrader.row("ann")).to_contain_text("16 / 20")
+        expect(formgrader.row("ann")).to_contain_text("16/20")
         expect(formgrader.row("bob")).to_contain_text("10 / 20")
     for path in (
         "gradebook",
@@ -266,9 +266,9 @@ def mark(formgrader, course):
     formgrader.click_in("#double-check", "Resolve")
     expect(page.locator(".pac-question:visible")).to_have_count(0)
     formgrader.click_in("#written", "No credit")
-    expect(banner).to_contain_text("0 / 20, final")
+    expect(banner).to_contain_text("0/20, final")
     formgrader.click_in("#written", "Full credit")
-    expect(banner).to_contain_text("10 / 20, final")
+    expect(banner).to_contain_text("10/20, final")
     page.keyboard.press("Control+Shift+F")
     expect(page.locator("#statusmessage")).to_have_text("Submission flagged")
     page.locator(".help").click()
@@ -277,7 +277,7 @@ def mark(formgrader, course):
     backup = shutil.copy(course.root / "gradebook.db", course.root.parent)
     formgrader.marking_page("ann")
     fill_in(page, {"written": "7", "written_extra_credit": "1", "written-comment": "Hm."})
-    expect(banner).to_contain_text("16 / 20, final")
+    expect(banner).to_contain_text("16/20, final")
     shutil.move(backup, course.root / "gradebook.db")
     formgrader.marking_page("ann")
     expect(page.locator("#written")).to_have_value("7")
@@ -307,5 +307,5 @@ def give_feedback(formgrader, course):
     formgrader.open("manage_assignments")
     formgrader.press(WEEK, "generate-feedback")
     formgrader.press(WEEK, "release-feedback")
-    assert any("Score: 16 / 20" in page and "Hm." in page for page in sent())
+    assert any("Score: 16/20" in page and "Hm." in page for page in sent())
     assert not any("autograder" in page for page in sent())

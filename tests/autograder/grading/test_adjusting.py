@@ -116,4 +116,4 @@ def test_the_history_says_who_decided_what_in_place_of_what(week, monkeypatch):
     lines = pac(week, "history", WEEK, "a").splitlines()
     assert lines[-3].endswith("mark written: 9, in place of 7")
     assert lines[-2].endswith("UTC, ta1: late days: 1 (As agreed.)")
-    assert lines[-1].startswith("a, week01: graded, 17/20.")
+    assert lines[-1].startswith("a, week01: graded, 17/20, final.")
