@@ -38,6 +38,11 @@ class Sitting(BaseModel):
         return any(proof.name == old.name or proof.title == old.title for old in self.proofs)
 
 
+def numbers_set(sittings: list[Sitting]) -> set[tuple[str, ...]]:
+    """The `numbers` of all their questions but the proofs."""
+    return {q.numbers for sitting in sittings for variant in sitting.variants for q in variant}
+
+
 class History(BaseModel):
     """The contents of records/exams.json, with the oldest sitting first."""
 

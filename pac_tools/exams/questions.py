@@ -3,7 +3,7 @@
 import re
 import runpy
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from random import Random
 
 from pydantic import BaseModel
@@ -34,9 +34,11 @@ class ExamQuestion(BaseModel, frozen=True):
 
     @property
     def numbers(self) -> tuple[str, ...]:
-        """What two short questions share if one only puts the other's numbers in another order."""
-        given = sorted(re.findall(r"\d+", self.text)) if self.answer else [self.text]
-        return (self.name, self.answer, *given)
+        """What two questions share if one only reorders the other's numbers or table's columns."""
+        rows = [line.split("|") for line in re.findall(r"(?m)^\|.*", self.text)[2:]]
+        words = re.findall(r"[^\s$,]+", re.sub(r"(?m)^\|.*", "", self.text))
+        given = sorted([*words, *map("".join, zip(*rows, strict=False))])
+        return (self.name, self.answer or self.text, *given)
 
 
 Drawer = Callable[[Random], ExamQuestion]  # a kind of question, which draws its own numbers
@@ -83,9 +85,10 @@ def short_kinds(week: int) -> list[Drawer]:
     return [partial(draw_short, week, kind) for kind in WEEKS.get(week, ())]
 
 
-def published(week: int) -> list[ExamQuestion]:
-    """The short questions that the website shows with their answers."""
-    return [_short(week, kind, seed) for kind in WEEKS.get(week, ()) for seed in range(POOL)]
+@cache
+def published(week: int) -> set[tuple[str, ...]]:
+    """The `numbers` of the short questions that the website shows with their answers."""
+    return {_short(week, kind, n).numbers for kind in WEEKS.get(week, ()) for n in range(POOL)}
 
 
 def draw_short(week: int, kind: str, rng: Random) -> ExamQuestion:

@@ -10,7 +10,8 @@ from autograder.schedule.settings import read_settings
 from pac_tools.exams import choosing, questions
 from pac_tools.exams.definitions import Exam, covered_weeks, taught_weeks
 from pac_tools.exams.facts import sheet_of_facts
-from pac_tools.exams.history import EARLIER_COURSE, History, Sitting
+from pac_tools.exams.history import EARLIER_COURSE, History, Sitting, numbers_set
+from pac_tools.release.left_out import lectures_cited
 
 
 def wanted_sitting(course: Course, name: str, exam: Exam) -> Sitting:
@@ -82,7 +83,13 @@ def _choose(
     """Give the sitting its proofs and facts, and return a short question of each chosen kind."""
     taught = taught_weeks(load_schedule(course))
     so_far = taught[: taught.index(new.weeks[-1]) + 1]
-    chosen = choosing.choose_questions(course, new, others, include, so_far, rng)
+    bank = [
+        questions.proof_lengths(week, problem)
+        for week in new.weeks
+        for problem in questions.bank_problems(course, week)
+        if lectures_cited(f"{problem.text}\n{problem.solution}") <= {0, *so_far}
+    ]
+    chosen = choosing.choose_questions(bank, new, others, include, rng)
     new.proofs = [question for question in chosen if question.title]
     new.facts = sheet_of_facts(course, so_far, "\n".join(q.text + q.solution for q in chosen))
     return [question for question in chosen if not question.title]
@@ -93,9 +100,7 @@ def repeats(sitting: Sitting, history: History) -> list[str]:
     lines = []
     for old in history.sittings[: history.sittings.index(sitting)]:
         again = [proof.name for proof in sitting.proofs if old.has_proof(proof)]
-        again += sorted(
-            {each[0] for each in choosing.numbers_set([sitting]) & choosing.numbers_set([old])}
-        )
+        again += sorted({each[0] for each in numbers_set([sitting]) & numbers_set([old])})
         if again:
             lines.append(f"Repeated from {old.stem} of {old.day}: {', '.join(again)}.")
     if not sitting.is_quiz and not sitting.proofs:

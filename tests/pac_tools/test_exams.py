@@ -2,9 +2,9 @@
 
 import re
 import shutil
-from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
+from statistics import pvariance
 
 import pypdfium2
 import pytest
@@ -12,7 +12,10 @@ from matplotlib.figure import Figure
 
 from autograder.core.course import Course
 from pac_lib.practice import draw
+from pac_lib.practice.question import table
 from pac_tools.exams import printing, questions
+from pac_tools.exams.balance import most_even
+from pac_tools.exams.choosing import choose_questions
 from pac_tools.exams.history import History, Sitting
 from pac_tools.publishing.practice import POOL
 from pac_tools.upgrade.old import exam_history
@@ -83,24 +86,87 @@ def pdf_pages(data):
         return [page.get_textpage().get_text_range() for page in document]
 
 
-@pytest.mark.parametrize("taught", [WEEKS, [1, 2, 3, 4, 5, 10, 7, 6], [1, 2, 3, 4, 5, 10]])
+def points_by_week(asked):
+    return {
+        week: sum(q.points for q in asked if q.week == week) for week in {q.week for q in asked}
+    }
+
+
+@pytest.mark.parametrize("taught", [WEEKS, WEEKS[:10], [1, 2, 3, 4, 5, 10]])
 def test_a_midterm_a_final_and_a_make_up_are_even_and_share_no_question(unchecked, taught):
     teach(unchecked, taught)
     sittings = [exam(unchecked, command) for command in ("midterm", "final", "final --seed 2")]
     half = taught[: (len(taught) + 1) // 2]
     for sitting, weeks in zip(sittings, (half, taught, taught), strict=True):
-        asked, points = sitting.variants[0] + sitting.proofs, Counter()
-        for question in asked:
-            points[question.week] += question.points
+        points = points_by_week(asked := sitting.variants[0] + sitting.proofs)
         assert set(points) == set(weeks) - {9}  # the lab has no questions
-        assert max(points.values()) - min(points.values()) <= 7
+        assert max(points.values()) - min(points.values()) <= 1
         assert 0.7 <= sum(question.minutes for question in asked) / sitting.minutes <= 0.8
-        assert len(sitting.proofs) >= 2
+        assert len(sitting.proofs) >= 3
+        assert taught == WEEKS or all("**(c)**" in proof.text for proof in sitting.proofs)
         stated = re.findall(r"\*\*\w+ (\d+)\.\d+", sitting.facts)
         assert stated and set(map(int, stated)) <= set(weeks)
     for one, other in combinations(sittings, 2):
         assert not {q.name for q in one.proofs} & {q.name for q in other.proofs}
         assert not {q.text for q in one.variants[0]} & {q.text for q in other.variants[0]}
+
+
+@pytest.mark.parametrize(
+    ("weeks", "minutes", "spread"),
+    [(range(1, 8), 90, 1), (range(1, 5), 75, 1), (range(1, 7), 90, 2), (range(11, 15), 60, 2)],
+)
+def test_the_weeks_are_even_whatever_the_seed(weeks, minutes, spread):
+    problems = [(w, each) for w in weeks for each in questions.bank_problems(Course(ROOT), w)]
+    bank = [questions.proof_lengths(*problem) for problem in problems]
+    new, proved = Sitting(name="", seed=1, term="", weeks=weeks, minutes=minutes), set()
+    for seed in range(120 // len(weeks)):
+        points = points_by_week(asked := choose_questions(bank, new, [], [], Random(seed)))
+        assert set(points) == set(weeks)
+        assert max(points.values()) - min(points.values()) <= spread
+        assert 0.7 <= round(sum(question.minutes for question in asked) / minutes, 6) <= 0.8
+        proved |= {question.week for question in asked if question.title}
+    assert proved == set(weeks)  # or students could guess where the proofs will be
+
+
+@pytest.mark.parametrize("minutes", [40, 50, 60, 75])
+def test_no_paper_that_keeps_the_rules_is_more_even(minutes):
+    def offers(week):
+        short = questions.ExamQuestion(
+            week=week, name="", text="", solution="", points=3, minutes=4
+        )
+        proofs = [{"title": "Proof", "points": n, "minutes": 1.6 * n} for n in (5 + week, 10)]
+        sets = [[], *([short.model_copy(update=proof)] for proof in proofs)]
+        return [[short] * n + some for n in range(4) for some in sets if n or some]
+
+    def keeps_the_rules(paper):
+        time, proving = sum(q.minutes for q in paper), sum(q.minutes for q in paper if q.title)
+        return 0.7 <= round(time / minutes, 6) <= 0.8 and 1 <= round(3 * proving / time, 6) <= 2
+
+    weeks = [offers(week) for week in (1, 2, 3)]
+    papers = filter(keeps_the_rules, (sum(choice, []) for choice in product(*weeks)))
+    least = min(pvariance(points_by_week(paper).values()) for paper in papers)
+    chosen = most_even([[(0, asked) for asked in week] for week in weeks], minutes)
+    assert keeps_the_rules(chosen) and pvariance(points_by_week(chosen).values()) == least
+
+
+def test_every_short_kind_has_numbers_that_the_website_does_not_show():
+    rng = Random(0)
+    for week in WEEKS:
+        for kind in questions.short_kinds(week):
+            drawn = [kind(rng) for _ in range(40)]
+            assert len({q.numbers for q in drawn} - questions.published(week)) >= 5, drawn[0].name
+
+
+def test_numbers_in_another_order_are_the_same_question_but_other_signs_are_not():
+    def numbers(given, first, second):
+        text = f"Take ${given}$.{table({'point': [1, 2], 'x': first, 'y': second})}How many?"
+        fields = {"week": 1, "name": "kind", "solution": "", "points": 3, "answer": "1"}
+        return questions.ExamQuestion(text=text, **fields).numbers
+
+    one = numbers("4, 5", ["+1", "-1"], [2, 3])
+    assert one == numbers("5, 4", ["-1", "+1"], [3, 2])
+    assert one != numbers("4, 5", ["-1", "+1"], [2, 3])
+    assert one != numbers("4, -5", ["+1", "-1"], [2, 3])
 
 
 def test_variants_have_numbers_of_their_own_that_the_website_does_not_show(unchecked):
@@ -243,7 +309,7 @@ def test_an_instructor_adds_a_question_and_prints_it(whole):
     paper, key = (
         " ".join(pdf_pages(papers(whole)[f"midterm-seed1-A{end}.pdf"])) for end in ("", "-key")
     )
-    for text in ("75 minutes", 'Dr. "Q" #1', "& #hare [1] @ 50%", "why] #here."):
+    for text in ("90 minutes", 'Dr. "Q" #1', "& #hare [1] @ 50%", "why] #here."):
         assert text in paper
     assert "good luck" in key and "good luck" not in paper
 
