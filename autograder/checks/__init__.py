@@ -3,8 +3,7 @@
 from autograder.checks.comparing import Comparison as compare
 from autograder.checks.comparing import satisfy
 from autograder.checks.exercise import Case, Exercise, Mistake, Speed
-from autograder.checks.patterns import Edge
-from autograder.checks.slips import Slip
+from autograder.checks.patterns import Edge, Slip
 from pac_lib.selfcheck.forms import brief, same
 
 __all__ = [

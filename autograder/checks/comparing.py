@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from autograder.checks import patterns
-from autograder.checks.exercise import Case, Judge, KnownMistake, Mistake, Symptom
-from autograder.checks.patterns import Edge
-from autograder.checks.slips import Slip, both, distorted, flattened, two_at_once
+from autograder.checks.exercise import Case, Judge, Mistake, Symptom
+from autograder.checks.patterns import Edge, Slip, both, distorted, flattened, two_at_once
 from pac_lib.selfcheck.forms import brief, first_difference, fitted, plain, same
 
 Fits = Callable[[Slip, int], Any]  # whether a slip could give the student's result on case i
@@ -56,7 +55,7 @@ class Comparison:
             _name_slip(self._suspects(results[failing], answers[failing]), wrong, fits)
             patterns.require_form(results, list(map(tuple, answers)) if self.parts else answers)
             _name_likeliest(self.slips, wrong, fits, results)
-            self._name_parts(cases, results, answers)
+            self._name_parts(results, answers)
             patterns.name_edge(cases, wrong, self.edges)
             patterns.name_items(results, answers, failing)
             raise patterns.unnamed(results, answers, wrong, self.hint)
@@ -68,30 +67,21 @@ class Comparison:
 
     def _suspects(self, got: Any, answer: Any) -> list[Slip]:
         """All that could explain the results, single mistakes first."""
-        changes = [*patterns.DISTORTIONS, *patterns.constant_factor(got, answer)]
-        return [
-            *self.slips,
-            *(change._replace(model=distorted(self.right, change.model)) for change in changes),
-            *two_at_once(self.right, self.slips),
-            *(
-                both(slip, change, distorted(slip.model, change.model))
-                for change in patterns.NOTATIONS
-                for slip in self.slips
-            ),
-        ]
+        suspects = list(self.slips)
+        for change in [*patterns.DISTORTIONS, *patterns.constant_factor(got, answer)]:
+            suspects.append(change._replace(model=distorted(self.right, change.model)))
+        suspects += two_at_once(self.right, self.slips)
+        for change in patterns.NOTATIONS:
+            suspects += [both(s, change, distorted(s.model, change.model)) for s in self.slips]
+        return suspects
 
-    def _name_parts(self, cases: list[Case], results: list[Any], answers: list[Any]) -> None:
-        """Raise for a slip that explains one value of a tuple, or else say which are right."""
+    def _name_parts(self, results: list[Any], answers: list[Any]) -> None:
+        """Raise if only some values of a tuple are ever wrong."""
         faults: dict[str, int] = {}
         for j, part in enumerate(self.parts):
-
-            def fits(slip: Slip, i: int, j: int = j) -> bool:
-                return same(results[i][j], plain(slip.model(**cases[i]))[j])
-
             wrong = [not same(got[j], e[j]) for got, e in zip(results, answers, strict=True)]
-            if sum(wrong) > 2:
-                _name_slip(self.slips, wrong, fits, part)
-            faults |= {part: wrong.index(True)} if any(wrong) else {}
+            if any(wrong):
+                faults[part] = wrong.index(True)
         if 0 < len(faults) < len(self.parts):
             right = " and ".join(part for part in self.parts if part not in faults)
             hint = f"You have {right} right on every input. Look again at {' and '.join(faults)}."
@@ -143,17 +133,15 @@ def _name_likeliest(slips: Sequence[Slip], wrong: list[bool], fits: Fits, got: l
         hits = [i for i in cases if wrong[i] and i not in misses[slip]]
         if len(hits) >= max(3, 2 * len(misses[slip])):
             hint = f"This mistake would explain most of its results, though not all. {slip.hint}"
-            raise KnownMistake(f"{slip.name}, and more", hint, case=hits[0])
+            raise Mistake(f"{slip.name}, and more", hint, case=hits[0])
 
 
-def _name_slip(slips: Sequence[Slip], wrong: list[bool], fits: Fits, part: str = "") -> None:
-    """Raise for the first slip that explains every result, or that `part` of every result."""
+def _name_slip(slips: Sequence[Slip], wrong: list[bool], fits: Fits) -> None:
+    """Raise for the first slip that explains every result."""
     cases = sorted(range(len(wrong)), key=lambda i: not wrong[i])  # most slips fail at once
-    for slip in (slip for slip in slips if all(_holds(fits, slip, i) for i in cases)):
-        if not part:
-            raise KnownMistake(slip.name, slip.hint, case=cases[0], credit=slip.credit)
-        hint = f"{slip.hint} That explains {part}, and something else is wrong too."
-        raise KnownMistake(f"{slip.name}, and more", hint, case=cases[0])
+    for slip in slips:
+        if all(_holds(fits, slip, i) for i in cases):
+            raise Mistake(slip.name, slip.hint, case=cases[0], credit=slip.credit)
 
 
 def _holds(fits: Fits, slip: Slip, case: int) -> bool:

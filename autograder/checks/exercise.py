@@ -1,16 +1,15 @@
 """The hidden check of one function, the mistakes that it can find, and its verdict."""
 
-import contextlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.checks import runner
 from pac_lib.selfcheck.errors import error_hint
 from pac_lib.selfcheck.forms import brief, same
+from pac_lib.selfcheck.library import is_ruled_out
 
 Case = dict[str, Any]
 UNNAMED = "wrong result"  # the name of a mistake that no judge recognises
@@ -28,10 +27,6 @@ class Mistake(Exception):
         self, name: str, hint: str, *, case: int | None = None, got: str = "", credit: float = 0
     ) -> None:
         self.name, self.hint, self.case, self.got, self.credit = name, hint, case, got, credit
-
-
-class KnownMistake(Mistake):
-    """A mistake that one of the exercise's slips explains."""
 
 
 class Symptom(Mistake):
@@ -104,13 +99,12 @@ class Exercise:
     def _verdict(self, cases: list[Case], record: dict[str, Any]) -> Verdict:
         small = [case for case in cases if case.pop(runner.TIME_LIMIT, None) is None]
         calls = record.get("calls", {})
-        patterns = [f"pac_lib.{pattern}" for pattern in self.delegates]
-        reached = [name for name in calls if any(fnmatchcase(name, each) for each in patterns)]
-        for name, directly in calls.items():
-            if directly and (name in reached or name.startswith("sklearn.")):
-                called = name if name in reached else "scikit-learn"
-                hint = f"{self.name} calls {called}, which is ruled out. Write it yourself."
-                return Verdict(0, "calls the library", hint)
+        ruled_out = [name for name in calls if is_ruled_out(name, self.delegates)]
+        reached = [name for name in ruled_out if name.startswith("pac_lib.")]
+        if direct := next(filter(calls.get, ruled_out), ""):
+            called = direct if direct in reached else "scikit-learn"
+            hint = f"{self.name} calls {called}, which is ruled out. Write it yourself."
+            return Verdict(0, "calls the library", hint)
         if "unanswered" in record:
             return Verdict(0, *(f"{text:.300}" for text in record["unanswered"]))
         results = record["results"]
@@ -132,21 +126,14 @@ class Exercise:
 
     def _mistake(self, cases: list[Case], results: list[Any]) -> Mistake | None:
         """The first error that was raised, or else the judge's objection."""
-        errors = {i: error for i, got in enumerate(results) if (error := runner.raised(got))}
-        if not errors:
-            try:
-                self.judge(cases, results)
-            except Mistake as mistake:
-                return mistake
-            return None
-        case, (kind, text, line) = min(errors.items())
-        error = Mistake(f"raises {kind}", error_hint(kind, text, line), case=case)
-        rest = [i for i in range(len(results)) if i not in errors]
-        with contextlib.suppress(Exception):  # a judge need not make sense of some cases alone
-            second = self._mistake([cases[i] for i in rest], [results[i] for i in rest])
-            if isinstance(second, KnownMistake) and len(rest) > 2:
-                error.hint += f"\nWhere it does return, it is wrong too. {second.hint}"
-        return error
+        for case, result in enumerate(results):
+            if error := runner.raised(result):
+                return Mistake(f"raises {error[0]}", error_hint(*error), case=case)
+        try:
+            self.judge(cases, results)
+        except Mistake as mistake:
+            return mistake
+        return None
 
     def _on_both_sizes(self, cases: list[Case], results: list[Any], small: int) -> Mistake | None:
         """A failure of any kind on the large cases costs only the points for speed."""
@@ -179,8 +166,7 @@ class Exercise:
                 got = f"{first}, but when {when} it {second}"
                 if first == second or self.describe or "{" in got:  # a probe's report is no result
                     got = f"gave one result in its turn, and another when {when}"
-                more = f"\nAlso: {both[1].hint}" if isinstance(both[1], KnownMistake) else ""
-                hint = f"{record['state']:.400}{more if run == 'alone' else ''}"
+                hint = f"{record['state']:.400}"
                 return Mistake(KEPT_STATE, hint, case=case, got=got, credit=credit)
         return None
 

@@ -3,16 +3,15 @@
 This file is copied into the sandbox alone, so it imports no other part of `autograder`.
 """
 
-import contextlib
 import json
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib import import_module, invalidate_caches
 from math import inf
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from pac_lib.selfcheck import source
 from pac_lib.selfcheck.errors import failing_line
 from pac_lib.selfcheck.forms import plain
 from pac_lib.selfcheck.habits import bad_habits
-from pac_lib.selfcheck.library import is_importing, library_of
+from pac_lib.selfcheck.library import library_calls
 from pac_lib.selfcheck.state import Memory, followed_by, seed, silenced
 from pac_lib.selfcheck.time_limit import OutOfTime, processor_limit
 
@@ -74,25 +73,6 @@ def decode(cases: str) -> list[dict[str, Any]]:
         return np.array(value["__array__"], dtype=value["dtype"]).reshape(value["shape"])
 
     return json.loads(cases, object_hook=array)
-
-
-@contextlib.contextmanager
-def library_calls() -> Iterator[dict[str, bool]]:
-    """Note each library function that is entered, and whether it was called from outside."""
-    calls: dict[str, bool] = {}
-
-    def trace(frame: FrameType, event: str, arg: object) -> None:
-        if library := library_of(frame):
-            name = f"{library}.{frame.f_code.co_qualname}"
-            if not calls.get(name) and not is_importing(frame):
-                calls[name] = not library_of(frame.f_back)
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        yield calls
-    finally:
-        sys.settrace(before)
 
 
 def raised(result: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Typeset TeX as HTML that needs no script, font or network.
+"""Find the formulas in Markdown, and typeset them as HTML that needs no script, font or network.
 
 MathJax, which JupyterLab uses too, runs here in an embedded JavaScript engine. Each formula
 becomes an SVG picture, with MathML behind it for screen readers. MathML alone would not do:
@@ -11,7 +11,7 @@ import html
 import re
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +19,26 @@ from importlib.resources import files
 
 import nh3
 from py_mini_racer import JSEvalException, MiniRacer, init_mini_racer
+
+MOST_SIGNS = 4000  # openings of formulas or code in one cell; later formulas stay text
+LONGEST = 10_000  # characters; MathJax itself stops at about half of this
+
+OPENING = re.compile(
+    r"""
+      ^[ ]{0,3}(?P<fence>`{3,}|~{3,})[^`\n]*\n(?s:.*?)(?:^[ ]{0,3}(?P=fence)|\Z)  # a code block
+    | (?<!`)(?P<ticks>`+)(?!`)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)                 # code in a line
+    | \\{1,2}\$ | \\`                                                             # escapes
+    | (?P<opening> \$\$? | \\\\[(\[] | \\begin\{[A-Za-z]+\*?\} )
+    | (?P<reference> \\(?:eq)?ref\{[^{}\n]*\} )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+CLOSING = {"$": "$", "$$": "$$", r"\\(": r"\\)", r"\\[": r"\\]"}
+# What follows the first dollar sign of "$5 or $7", "$5 and $x$" or "5$ or 7$".
+PRICES = re.compile(
+    r"\d[^$\\^_]*\$\d|[\d.,]+ [^$\\^_=]*[a-z]{2}[^$\\^_=]* \$|(?<=\d\$)[^$\\^_]*\d\$"
+)
+INLINE = ("$", r"\\(")
 
 MATHJAX = files("mathjax") / "static/mathjax/es5"
 COMPONENTS = "loader core adaptors/liteDOM input/tex-full output/svg output/svg/fonts/tex".split()
@@ -40,6 +60,51 @@ class Formula:
 
     tex: str
     display: bool = False
+
+
+def find_formulas(source: str) -> Iterator[tuple[slice, Formula]]:
+    r"""Yield each formula that JupyterLab would see, with its place, delimiters included.
+
+    >>> [formula.tex for _, formula in find_formulas(r"`$a$` \$5 $\text{if $b$}$ $$c$$ $d")]
+    ['\\text{if $b$}', 'c']
+    """
+    position = 0
+    for _ in range(MOST_SIGNS):
+        if not (found := OPENING.search(source, position)):
+            return
+        position, opening = found.end(), found["opening"]
+        if found["reference"]:
+            yield slice(*found.span()), Formula(found["reference"])
+        if not opening or (opening == "$" and PRICES.match(source, position, position + LONGEST)):
+            continue
+        closing = CLOSING.get(opening) or opening.replace("begin", "end", 1)
+        end = _closing_position(source, position, closing, inline=opening in INLINE)
+        if end is not None:
+            place = slice(found.start(), end + len(closing))
+            tex = source[position:end] if opening in CLOSING else source[place]
+            yield place, Formula(tex, display=opening not in INLINE)
+            position = place.stop
+
+
+def _closing_position(source: str, start: int, closing: str, inline: bool) -> int | None:
+    """Return the first closing delimiter outside braces, or the first at all if a brace is open.
+
+    A formula in a line ends with its paragraph, so that a lone dollar sign stays one.
+    """
+    tokens = re.compile(rf"{re.escape(closing)}|\\.|[{{}}]|\n[ \t]*\n")
+    depth, first = 0, None
+    for token in tokens.finditer(source, start, start + LONGEST):
+        if token[0] == closing:
+            if depth == 0:
+                return token.start()
+            first = first or token.start()
+        elif token[0] == "{":
+            depth += 1
+        elif token[0] == "}":
+            depth = max(depth - 1, 0)
+        elif token[0].isspace() and (inline or first):
+            break
+    return first
 
 
 def typeset(formulas: Iterable[Formula], patience: int = 1) -> list[str]:

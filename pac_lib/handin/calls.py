@@ -2,20 +2,20 @@
 
 import inspect
 import re
-import sys
-from fnmatch import fnmatchcase
+from contextlib import ExitStack
 from itertools import takewhile
 from types import CodeType, FrameType
 from typing import Any
 
 from pac_lib.handin.cells import Cell
-from pac_lib.selfcheck.library import LIBRARIES, is_importing, library_of
+from pac_lib.selfcheck.library import is_ruled_out, library_calls, library_name
 
 REPORT = "application/vnd.pac.calls+json"
 
 Rule = tuple[str, list[str], list[str]]  # an answer's grade id, its functions, and the patterns
 
 _found: dict[str, str] = {}  # by grade id, what the answer called
+_watching = ExitStack()  # it is entered in one cell and left in another
 
 
 def ruled_out(cell: Cell) -> Rule | None:
@@ -43,45 +43,43 @@ def watch(rules: list[Rule], namespace: dict[str, Any]) -> None:
             code = getattr(function, "__code__", None)
             if not isinstance(code, CodeType):
                 continue
-            if _package(function.__module__) in LIBRARIES:  # as in `erm = pac_lib.erm`
-                _note(grade_id, patterns, function.__module__, code)
+            if called := library_name(function.__module__, code):  # as in `erm = pac_lib.erm`
+                _note(grade_id, patterns, called)
             else:
                 answers[_function(code)] = grade_id, patterns
 
-    def trace(frame: FrameType, event: str, argument: object) -> None:
-        if not library_of(frame) or library_of(frame.f_back) or is_importing(frame):
-            return
+    def counts(called: str, frame: FrameType) -> bool:
+        noted = False
         for caller in _callers(frame):
             rule = answers.get(_function(caller.f_code))
             if rule and not _is_argument(frame.f_code, caller):
-                grade_id, patterns = rule
-                _note(grade_id, patterns, frame.f_globals["__name__"], frame.f_code)
+                noted |= _note(*rule, called)
+        return noted
 
-    sys.settrace(trace)
+    _watching.enter_context(library_calls(counts))
 
 
 def report() -> None:
     """Stop watching, and send the noted calls out of the kernel as a cell's output."""
     from IPython.display import display
 
-    sys.settrace(None)
+    _watching.close()
     display({REPORT: _found}, raw=True)
 
 
-def _note(grade_id: str, patterns: list[str], module: str, code: CodeType) -> None:
-    if _package(module) == "sklearn":
-        _found.setdefault(grade_id, "scikit-learn")
-    elif any(fnmatchcase(code.co_qualname, pattern) for pattern in patterns):
-        _found.setdefault(grade_id, f"pac_lib's {code.co_qualname.partition('.__')[0]}")
+def _note(grade_id: str, patterns: list[str], called: str) -> bool:
+    """Keep a call for the report if it is ruled out, and return whether it is."""
+    if not is_ruled_out(called, patterns):
+        return False
+    library, _, function = called.partition(".")
+    ours = f"pac_lib's {function.partition('.__')[0]}"
+    _found.setdefault(grade_id, "scikit-learn" if library == "sklearn" else ours)
+    return True
 
 
 def _function(code: CodeType) -> tuple[str, str]:
     """The cell and the name of the outermost function that this code is part of."""
     return code.co_filename, code.co_qualname.partition(".")[0]
-
-
-def _package(module: object) -> str:
-    return str(module).partition(".")[0]
 
 
 def _callers(frame: FrameType) -> list[FrameType]:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from autograder.core.course import CourseError
-from autograder.feedback.delimiters import find_formulas
+from autograder.feedback.formulas import find_formulas
 from autograder.feedback.markdown import DEFINITION
 from pac_tools.publishing.files import Files
 from pac_tools.publishing.markdown import equation_numbers, math_html, to_html

@@ -8,8 +8,7 @@ from itertools import count
 import nh3
 from markdown_it import MarkdownIt
 
-from autograder.feedback.delimiters import find_formulas
-from autograder.feedback.formulas import Formula
+from autograder.feedback.formulas import Formula, find_formulas
 
 PARSER = MarkdownIt("commonmark", {"typographer": True})
 PARSER.enable(["table", "strikethrough", "smartquotes"])

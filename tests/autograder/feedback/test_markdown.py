@@ -14,7 +14,7 @@ from nbformat.v4 import new_markdown_cell
 
 from autograder.engine.reading import read_cells
 from autograder.feedback import formulas
-from autograder.feedback.delimiters import find_formulas
+from autograder.feedback.formulas import find_formulas
 from autograder.feedback.markdown import macros_in, safe_html
 
 ROOT = Path(__file__).parents[3]
