@@ -22,7 +22,7 @@ from autograder.core.rubrics import read_rubrics, rubric_faults
 from autograder.engine.master import Master
 from autograder.engine.statements import definition
 from pac_tools.problems import read_sheet, sheet_path
-from pac_tools.references.sections import lecture_sections
+from pac_tools.references.reading import lecture_sections
 
 POINTS = r"\((\d+(?:\.\d+)?) points?\)"
 HEADING = re.compile(r"```.*?```|^(#+) ([^\n]*)", re.M | re.S)

@@ -18,7 +18,7 @@ from autograder.engine.master import Master
 from autograder.grading.marks import State
 from autograder.grading.saving import edit_week
 from autograder.schedule.lateness import Lateness
-from pac_tools.new_course.init import init_course
+from pac_tools.new_course import init_course
 
 WEEK = "week01"
 FILE = f"{WEEK}.ipynb"

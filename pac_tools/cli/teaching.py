@@ -21,8 +21,8 @@ from pac_tools.cli.group import InCourse, main, say
 )
 def init(folder: Path, last_year: Path | None) -> None:
     """Make a new course in DIR. No file is overwritten."""
-    from pac_tools.new_course.init import course_files, init_course
-    from pac_tools.upgrade.next_year import roll_over
+    from pac_tools.new_course import course_files, init_course
+    from pac_tools.upgrade import roll_over
 
     there = {name: data for name, data in course_files().items() if (folder / name).is_file()}
     kept = [name for name, data in there.items() if (folder / name).read_bytes() != data]

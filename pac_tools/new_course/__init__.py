@@ -1,1 +1,120 @@
-"""Making a course folder, and bringing one up to date."""
+"""`pac init`: write a new course into a folder, with a record of the files as they were shipped.
+
+That record, made-with.json, is how an upgrade tells an instructor's edit from a file that is old.
+"""
+
+import json
+import re
+import stat
+from dataclasses import asdict, dataclass
+from importlib import metadata
+from pathlib import Path
+
+from packaging.version import Version
+from pydantic import TypeAdapter
+
+from autograder.building import register
+from autograder.core.course import CONFIG, Course, CourseError, write_atomically
+from autograder.core.digests import digest
+from autograder.schedule.lateness import copy_due_dates
+from pac_tools.material import FOR_DEVELOPERS, material, shipped_folder
+
+LINK_FOR_DEVELOPERS = re.compile(rf"\[([^]]*)\]\(({'|'.join(FOR_DEVELOPERS)})[^)]*\)".encode())
+MADE_WITH = "made-with.json"
+
+
+def course_files(weeks: list[str] | None = None) -> dict[str, bytes]:
+    """A new course's files by path, with the assignments of `weeks` alone if it is given."""
+    unwanted = set() if weeks is None else set(Course(shipped_folder()).weeks) - set(weeks)
+    files = {"README.md": Path(__file__).with_name("README.md").read_bytes()}
+    for name, path in material(shipped_folder()).items():
+        if re.fullmatch(r"docs/.*\.md", name):
+            files[name] = LINK_FOR_DEVELOPERS.sub(rb"\1 (\2 in the repository)", path.read_bytes())
+        elif unwanted.isdisjoint(name.split("/")):
+            files[name] = path.read_bytes()
+    return files
+
+
+def init_course(folder: Path, weeks: list[str] | None = None) -> Course:
+    """Write the installed course into `folder`, with the assignments of `weeks` alone if given."""
+    made = MadeWith.of(course_files())
+    return write_course(folder, course_files(weeks) | {MADE_WITH: made.text()})
+
+
+def write_course(folder: Path, files: dict[str, bytes]) -> Course:
+    """Make a course of `files`, and overwrite nothing. A killed run can be repeated."""
+    unfinished = folder / ".pac" / "unfinished"
+    if folder.is_file():
+        raise CourseError(f"{folder} is a file. Give the name of a folder.")
+    if (folder / CONFIG).exists() and not unfinished.exists():
+        raise CourseError(f"{folder} has {CONFIG}, so it holds a course. Choose another folder.")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # On a shared server, students could read the solutions in a folder of the usual kind.
+    # A setgid folder was made for the staff's group, which keeps its rights.
+    mode = folder.stat().st_mode
+    if mode & (barred := 0o007 if mode & stat.S_ISGID else 0o077):
+        folder.chmod(mode & ~barred)
+    write_atomically(unfinished, b"")
+    # The configuration marks a course, so other commands see none until all files are there.
+    for name in sorted(files, key=lambda name: name == CONFIG):
+        if not ((folder / name).exists() or (folder / name).is_symlink()):
+            write_atomically(folder / name, files[name])
+    course = Course(folder)
+    for week in course.weeks:
+        if f"source/{week}/{week}.ipynb" in files:
+            register(course, week)
+    copy_due_dates(course)
+    unfinished.unlink()
+    return course
+
+
+@dataclass
+class MadeWith:
+    """A version of pac, and a hash of each file as that version shipped it."""
+
+    version: str
+    files: dict[str, str]  # fingerprints, by path in the course
+    format: int = 1
+
+    @classmethod
+    def of(cls, files: dict[str, bytes]) -> "MadeWith":
+        """For files that the installed version ships."""
+        prints = {name: fingerprint(name, data) for name, data in sorted(files.items())}
+        return cls(metadata.version("pac-course"), prints)
+
+    @classmethod
+    def load(cls, root: Path) -> "MadeWith":
+        """The course's record. A missing one, or one from a newer version, is refused."""
+        path = root / MADE_WITH
+        try:
+            made = TypeAdapter(cls).validate_json(path.read_bytes())
+            newer = Version(made.version) > Version(metadata.version("pac-course"))
+        except (OSError, ValueError) as error:
+            raise CourseError(f"{path} is unusable ({error}). Restore it from a backup.") from error
+        if newer or made.format != 1:
+            raise CourseError(f"{root} needs pac {made.version} or newer, which made it.")
+        return made
+
+    def text(self) -> bytes:
+        """The contents of made-with.json."""
+        return json.dumps(asdict(self), indent=1, sort_keys=True).encode() + b"\n"
+
+
+def fingerprint(name: str, data: bytes) -> str:
+    """A hash of a file that stays the same if it is run, or saved with Windows's line endings."""
+    if name.endswith(".ipynb"):
+        try:
+            data = json.dumps(list(map(_essence, json.loads(data)["cells"]))).encode()
+        except (ValueError, KeyError, TypeError, AttributeError):
+            return digest(data)[:16]  # a damaged notebook is certainly not the shipped one
+    return digest(data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))[:16]
+
+
+def _essence(cell: dict) -> list[object]:
+    """All of a cell that an instructor sets, without its outputs."""
+    labels = cell["metadata"].get("nbgrader", {})
+    roles = [bool(labels.get(role)) for role in ("solution", "grade", "locked", "task")]
+    points = float(labels.get("points") or 0)
+    tags, pictures = cell["metadata"].get("tags", []), sorted(cell.get("attachments") or {})
+    text = "".join(cell["source"])
+    return [cell["cell_type"], text, labels.get("grade_id"), roles, points, tags, pictures]

@@ -1,9 +1,13 @@
-"""Find the numbered statements of a lecture, and the mentions of them in any text."""
+"""Find a lecture's sections and numbered statements, and the mentions of those in any text."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
+
+from autograder.core.course import Course
+from autograder.core.notebooks import read_notebook
+from autograder.schedule.calendar import week_number
 
 KIND = "Theorem|Lemma|Proposition|Corollary|Definition"
 # 4.2, or a placeholder for `pac renumber` to fill in: 4.x, 4.? or 4.2a.
@@ -35,6 +39,7 @@ AUTHOR_AFTER = re.compile(
     rf"{PART}{SPACE}(?:of|(?:in|from)(?= \[| \*|[\w ,-]{{3,50}}(?:et al|\(?\d{{4}}\)|'s book)))"
     rf" [\[*]*{OURS}([A-Z][\w-]+)"
 )
+HEADING = re.compile(r"^#{2,3} +(?:(\d+)\. +)?(.*\S)", re.M)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,3 +125,21 @@ def lecture_of(name: str) -> int:
 def week_of_result(name: str) -> str:
     """Return "week04" for "Theorem 4.2"."""
     return f"week{lecture_of(name):02}"
+
+
+def lecture_sections(course: Course, week: str) -> dict[str, str]:
+    """Where each title stands: "Sauer's lemma" in "Lecture 4, §3".
+
+    An assignment that has no lecture of its own, such as an exam, gets those of all lectures.
+    """
+    lectures = sorted(course.root.glob("course/[0-9][0-9]*-*.ipynb"))
+    own = [path for path in lectures if int(path.name[:2]) == week_number(week)]
+    places: dict[str, str] = {}
+    for path in own or lectures:
+        cells = [cell for cell in read_notebook(path).cells if cell.cell_type == "markdown"]
+        place = lecture = f"Lecture {path.name.split('-')[0].removeprefix('0')}"
+        for heading in HEADING.finditer(FENCED.sub("", "\n".join(c.source for c in cells))):
+            if heading[0].startswith("## "):
+                place = f"{lecture}, §{heading[1]}" if heading[1] else lecture
+            places.setdefault(heading[2], place)
+    return places

@@ -1,22 +1,87 @@
-"""Store in staff/numbers/ the number that each result had, and what each mention cited.
+"""Find each place where a result's number is written, and record what it means there.
 
 Lectures carry no labels. A result is recognised by its words, and a mention by the words around it.
-Each week has a file with a line for each entry, so that git can merge two people's changes.
+The record has a line for each entry, so that git can merge two people's changes.
 """
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
+from typing import Any
 
-from autograder.core.course import CourseError, write_atomically
-from pac_tools.references.reading import KIND, NUMBER, STATUS, NumberedResult, lecture_of
+import nbformat
 
-FOLDER = "staff/numbers"
-UNFINISHED = f"{FOLDER}/unfinished"  # the whole record, until every file agrees with it
+from autograder.core.course import Course, CourseError, write_atomically
+from autograder.core.digests import digest
+from pac_tools.references.reading import KIND, NUMBER, STATUS, Mention, NumberedResult
+
+NOT_TEXT = ("image/", "application/", "attachments", "widgets")
+RECORD = "staff/numbers.jsonl"
 NAME = re.compile(rf"(?i:{KIND}|Thm\.?|Prop\.|Cor\.|Def\.)(?=\s\d)|(?<![\d.]){NUMBER}")
 REWORDED, RETITLED = 0.6, 0.8  # the share of its words that a result keeps, if it is the same one
+
+
+class File:
+    """A notebook, or a text file held as one cell, whose encoding and line ends are kept."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        self.name, self.path, self.is_notebook = name, course.root / name, name.endswith(".ipynb")
+        data = self.path.read_bytes()
+        self.content: Any = {"cells": [{"source": data.decode(errors="surrogateescape")}]}
+        if self.is_notebook:  # nbformat.read would validate too, which takes longer than the rest
+            self.content = nbformat.convert(nbformat.reader.reads(data), 4)
+
+    def save(self) -> None:
+        """Write the content back."""
+        if self.is_notebook:
+            text = nbformat.v4.writes(self.content) + "\n"
+        else:
+            text = self.content["cells"][0]["source"]
+        write_atomically(self.path.resolve(), text.encode(errors="surrogateescape"))
+
+
+@dataclass
+class Use:
+    """One place where a result's number is written, in the string `holder[key]`."""
+
+    file: File
+    cell: int
+    holder: Any
+    key: str | int
+    mention: Mention
+    result: NumberedResult | None = None
+
+    def __str__(self) -> str:
+        line = self.holder[self.key].count("\n", 0, self.mention.start) + 1
+        where = f"cell {self.cell + 1}" if self.file.is_notebook else f"line {line}"
+        return f"{self.file.name}, {where}: {self.mention.name}"
+
+    def surroundings(self) -> str:
+        """The week, and a hash of the folder and nearby words, which renumbering leaves alone."""
+        text, at = self.holder[self.key], self.mention
+        before = NAME.sub("", text[text.rfind("\n", 0, at.start) + 1 : at.end])[-40:]
+        after = NAME.sub("", text[at.end :].partition("\n")[0])[:40]
+        words = [self.file.name.rpartition("/")[0], *before.split(), "|", *after.split()]
+        return f"{week_of(self.file.name)} {digest(ascii(words).encode())[:10]}"
+
+    def rewrite(self, name: str) -> bool:
+        """Put this name in the string, and return whether that changed it."""
+        at, text, (kind, number) = self.mention, self.holder[self.key], name.split()
+        start, words = (at.start, number) if kind == at.kind else (at.phrase, name)
+        self.holder[self.key] = text[:start] + words + text[at.end :]
+        return name != at.name
+
+
+def strings(part: Any) -> Iterator[tuple[Any, str | int]]:
+    """Yield the container and key of every string in nested JSON, except pictures and data."""
+    for key, value in part.items() if isinstance(part, dict) else enumerate(part):
+        if isinstance(value, str) and not str(key).startswith(NOT_TEXT):
+            yield part, key
+        elif isinstance(value, dict | list) and not str(key).startswith(NOT_TEXT[1:]):
+            yield from strings(value)
 
 
 @dataclass
@@ -26,31 +91,22 @@ class NumberRecord:
     results: dict[str, list[str]] = field(default_factory=dict)  # title and words, by name
     mentions: dict[str, list[str]] = field(default_factory=dict)  # names, by their surroundings
     before: dict[str, list[str]] = field(default_factory=dict)  # those before the last renumbering
-    finished: bool = True  # false while some mentions may still be as they were before
+    pending: dict[str, list[str]] = field(default_factory=dict)  # likewise, until it has ended
 
     @classmethod
     def load(cls, root: Path) -> "NumberRecord":
-        record = cls(finished=not (root / UNFINISHED).exists())
-        for path in sorted(root.glob(f"{FOLDER}/*.jsonl" if record.finished else UNFINISHED)):
-            try:
-                for table, key, value in map(json.loads, path.read_bytes().splitlines()):
-                    getattr(record, table)[key] = value
-            except (ValueError, TypeError, AttributeError) as error:
-                raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
+        record, path = cls(), root / RECORD
+        try:
+            for line in path.read_bytes().splitlines() if path.exists() else []:
+                table, key, value = json.loads(line)
+                getattr(record, table)[key] = value
+        except (ValueError, TypeError, AttributeError) as error:
+            raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
         return record
 
-    def save(self, root: Path, only: set[str] | None = None) -> None:
-        """Write each week's file, or `only` those of some weeks, such as "04"."""
-        files = {path.stem: "" for path in root.glob(f"{FOLDER}/*.jsonl")}
-        for table in ("results", "mentions", "before"):
-            for key, value in getattr(self, table).items():
-                week = f"{lecture_of(key):02}" if table == "results" else key.split()[0]
-                files[week] = files.get(week, "") + json.dumps([table, key, value]) + "\n"
-        if not self.finished:
-            return write_atomically(root / UNFINISHED, "".join(files.values()).encode())
-        for week in sorted(files.keys() & (only or files)):
-            write_atomically(root / FOLDER / f"{week}.jsonl", files[week].encode())
-        (root / UNFINISHED).unlink(missing_ok=True)
+    def save(self, root: Path) -> None:
+        rows = [[name, *entry] for name, table in vars(self).items() for entry in table.items()]
+        write_atomically(root / RECORD, "".join(json.dumps(row) + "\n" for row in rows).encode())
 
     def successors(self, statements: list[NumberedResult]) -> dict[str, NumberedResult | None]:
         """Return what each recorded result is now, or None if no statement resembles it."""

@@ -10,7 +10,7 @@ from autograder.core.course import Course
 from autograder.grading.parts import Part
 from autograder.grading.results import Item, Result, Status, results_in
 from autograder.grading.week import WeekGrades, read_week
-from pac_tools.references.sections import lecture_sections
+from pac_tools.references.reading import lecture_sections
 
 FEWEST_WORDS = 12  # shorter answers may be the same by chance
 STANDARD_ERRORS = 3  # by which a marker's mean must differ from the others', to be pointed out

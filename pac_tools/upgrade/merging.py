@@ -6,6 +6,7 @@ now. A file that is already the new one needs nothing, so a killed upgrade is si
 
 import re
 from collections.abc import Collection
+from pathlib import Path
 
 from autograder.checks.loading import check_files
 from autograder.core.course import Course, write_atomically
@@ -15,8 +16,10 @@ from autograder.core.versions import keep_versions
 from autograder.schedule.settings import FILE as SCHEDULE
 from autograder.schedule.settings import read_settings, read_week_settings
 from pac_tools.material import shipped_folder
-from pac_tools.new_course.init import course_files
-from pac_tools.new_course.made_with import FILE, MadeWith, fingerprint
+from pac_tools.new_course import MADE_WITH, MadeWith, course_files, fingerprint
+from pac_tools.references import Numbering
+from pac_tools.references.record import RECORD, NumberRecord, description
+from pac_tools.release.edition import mark_renumbered
 from pac_tools.release.left_out import lectures_cited
 
 # A week's files of these kinds change together, and with them the notes and quiz about them.
@@ -32,8 +35,8 @@ class Merge:
         self.files = course_files()
         self.before, self.after = MadeWith.load(course.root), MadeWith.of(self.files)
         self.folder = f"upgrade/{self.after.version}"
-        names = sorted((self.before.files.keys() | self.files.keys()) - {SCHEDULE})
-        self.ours = {n: self._fingerprint(n) for n in names if not n.startswith("staff/numbers/")}
+        names = sorted((self.before.files.keys() | self.files.keys()) - {SCHEDULE, RECORD})
+        self.ours = {name: self._fingerprint(name) for name in names}
         weeks = {*map(_week, self.files)}
         self.new_weeks = sorted(weeks - {"", *map(_week, self.before.files)})
         spelled = {f"week{name.removeprefix('week'):0>2}": name for name in named}
@@ -61,9 +64,9 @@ class Merge:
                 path.unlink()
         settled = {*self.replace, *self.aside}
         settled |= {n for n in self.ours if not self._differs(n) and not self._is_withheld(n)}
-        kept = {name: old for name, old in self.before.files.items() if name not in settled}
-        taken = {name: new for name, new in self.after.files.items() if name in settled}
-        write_atomically(self.course.root / FILE, MadeWith(self.after.version, kept | taken).text())
+        hashes = {name: old for name, old in self.before.files.items() if name not in settled}
+        hashes |= {name: new for name, new in self.after.files.items() if name in settled}
+        write_atomically(self.course.root / MADE_WITH, MadeWith(self.after.version, hashes).text())
 
     def report(self) -> list[str]:
         """The plan in words."""
@@ -190,3 +193,36 @@ def _week(name: str) -> str:
 
 def _follows_assignment(name: str) -> bool:
     return bool(ASSIGNMENT.fullmatch(name)) or name.endswith(("/notes.md", "/quiz.py"))
+
+
+def record_meanings(course: Course) -> None:
+    """Give a course that has no record of its numbers one, before any lecture is replaced."""
+    if not NumberRecord.load(course.root).results:
+        Numbering(course).record_as_typed().save(course.root)
+
+
+def merge_records(course: Course, shipped: Path) -> list[str]:
+    """Record which of today's results each mention means. Say so if any has another number.
+
+    Either side may have renumbered a lecture, so "Theorem 4.3" in the one may be 4.4 in the other.
+    """
+    numbering = Numbering(course)
+    results = sorted(numbering.names, key=lambda r: r in numbering.former)  # a twin's elder last
+    merged = NumberRecord(dict.fromkeys((r.name for r in numbering.names), []))
+    merged.results |= {result.name: description(result) for result in results}
+    for record in (NumberRecord.load(shipped), numbering.record):
+        now = record.successors(results)
+        # A result that has no successor may have been written anew under its number.
+        names = {result.name: result.name for result in results if result not in now.values()}
+        names |= {name: result.name for name, result in now.items() if result}
+        for key, typed in numbering.typed().items():
+            if typed in (record.mentions.get(key), record.before.get(key)):
+                meant = [names.get(name, "gone") for name in record.mentions[key]]
+                if "gone" not in meant or key not in merged.mentions:
+                    merged.mentions[key], merged.before[key] = meant, typed
+    merged.before = {key: old for key, old in merged.before.items() if old != merged.mentions[key]}
+    mark_renumbered(course, {name for name in numbering.now if names.get(name) != name})
+    merged.pending = merged.before
+    merged.save(course.root)
+    advice = "Your files and the new ones number some results differently: run `pac renumber`."
+    return [advice] if merged.before else []

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from pac_tools.new_course.init import init_course
+from pac_tools.new_course import init_course
 from tests.browser.conftest import _server
 from tests.browser.lab import cell, current, menu, open_lab, save, type_into, wait_for_kernel
 from tests.course.environments import cloned_environment

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from autograder.core.course import Course
-from pac_tools.new_course.init import init_course
+from pac_tools.new_course import init_course
 from tests.course.environments import Environment, build_wheel, run
 from tests.course.manual import blocks
 from tests.notebooks import solved

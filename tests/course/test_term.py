@@ -18,7 +18,7 @@ from autograder.core.course import Course
 from autograder.grading.results import results
 from autograder.schedule.calendar import load_schedule
 from autograder.schedule.settings import FILE
-from pac_tools.new_course.init import course_files, init_course
+from pac_tools.new_course import course_files, init_course
 from tests.course.environments import Environment, build_wheel, run
 from tests.course.manual import blocks
 from tests.notebooks import cell, solved

@@ -46,7 +46,7 @@ needs_quarto = pytest.mark.skipif(not shutil.which("quarto"), reason="needs Quar
 def whole(tmp_path):
     """A course with every week, and a fixed secret."""
     course = copy_course(tmp_path / "course", [f"week{week:02}" for week in WEEKS])
-    shutil.copytree(ROOT / "staff/numbers", course.root / "staff/numbers", dirs_exist_ok=True)
+    shutil.copy(ROOT / "staff/numbers.jsonl", course.root / "staff")
     History(secret="for tests").save(course)
     return course
 
@@ -244,7 +244,7 @@ def test_next_year_avoids_this_years_proofs_or_says_that_it_cannot(unchecked):
 
 @pytest.mark.slow
 def test_a_new_year_remembers_what_was_set_and_has_a_new_secret(unchecked, tmp_path, monkeypatch):
-    monkeypatch.setattr("pac_tools.new_course.init.register", lambda course, week: None)
+    monkeypatch.setattr("pac_tools.new_course.register", lambda course, week: None)
     pac(unchecked, "init", last := tmp_path / "last")
     sitting = exam(Course(last), "midterm")
     pac(unchecked, "init", tmp_path / "next", "--from", last)

@@ -14,12 +14,11 @@ import pytest
 from autograder.checks.loading import check_files, load_exercises
 from autograder.core.course import CONFIG, Course
 from autograder.schedule.calendar import load_schedule
-from pac_tools import upgrade
-from pac_tools.new_course import init, made_with
-from pac_tools.new_course.init import course_files
+from pac_tools import new_course, upgrade
+from pac_tools.new_course import course_files
 from pac_tools.release.edition import Edition
 from pac_tools.upgrade import merging
-from pac_tools.upgrade.old.imports import rewrite_imports
+from pac_tools.upgrade.old.layout import rewrite_imports
 from tests.autograder.grading.support import configure, edit_source, standing
 from tests.released.frozen import FROZEN, contents, frozen_grades, grades, unpack
 from tests.support import pac
@@ -31,7 +30,7 @@ each_version = pytest.mark.parametrize("version", FROZEN)
 @pytest.fixture(autouse=True)
 def no_registering(monkeypatch):
     """Telling the gradebook of each week's cells takes seconds. test_changed_course.py does it."""
-    for module in (upgrade, init):
+    for module in (upgrade, new_course):
         monkeypatch.setattr(module, "register", lambda course, week: None)
 
 
@@ -149,7 +148,7 @@ def longer(tmp_path, monkeypatch):
     for name, data in files.items():
         (shipped / name).parent.mkdir(parents=True, exist_ok=True)
         (shipped / name).write_bytes(data)
-    for module in ("upgrade.merging", "new_course.init"):
+    for module in ("upgrade.merging", "new_course"):
         monkeypatch.setattr(f"pac_tools.{module}.shipped_folder", lambda: shipped)
 
 
@@ -188,8 +187,8 @@ def test_an_upgrade_survives_being_killed_at_any_stage(version, tmp_path, monkey
     monkeypatch.setattr(ast, "parse", cache(ast.parse))
     monkeypatch.setattr(ast, "walk", cache(lambda tree, walk=ast.walk: list(walk(tree))))
     monkeypatch.setattr(merging, "course_files", cache(course_files))
-    for module in (merging, made_with):
-        monkeypatch.setattr(module, "fingerprint", cache(made_with.fingerprint))
+    for module in (merging, new_course):
+        monkeypatch.setattr(module, "fingerprint", cache(new_course.fingerprint))
     copies, kinds = [], set()
 
     def copying(method):
@@ -299,7 +298,7 @@ def test_next_year_has_the_edits_and_no_class_even_after_a_kill(old, tmp_path, m
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(init, "register", kill)
+        patch.setattr(new_course, "register", kill)
         pac(old, "init", new.root, "--from", old.root, status=1)
     said = pac(old, "init", new.root, "--from", old.root)
     assert "id is now pac-2028" in said and "about students: roster.csv" in said

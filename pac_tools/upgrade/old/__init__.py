@@ -3,27 +3,32 @@
 Every step can be repeated, and made-with.json changes last. Until then no other command runs.
 """
 
+import re
+from datetime import date
 from pathlib import Path
 
 from sqlalchemy import make_url
 
 from autograder.core.course import Course, CourseError, write_atomically
+from autograder.schedule.settings import read_settings
+from pac_tools.building.file_text import file_text
+from pac_tools.exams.history import History, Sitting
+from pac_tools.exams.questions import ExamQuestion
 from pac_tools.material import shipped_folder
-from pac_tools.new_course.made_with import FILE, MadeWith
-from pac_tools.upgrade.old.exams import exam_history
-from pac_tools.upgrade.old.layout import BACKUP, FOLDERS, MOVED, Layout
+from pac_tools.new_course import MADE_WITH, MadeWith
+from pac_tools.upgrade.old.layout import BACKUP, MOVED, Layout
 from pac_tools.upgrade.old.records import convert_records
 
-__all__ = ["FOLDERS", "exam_history", "migrate"]
+PROOF = re.compile(r"Question \d+: ([^:]+?) \(\d+ points; ((\d+)\.\d+) in the bank\)")
 
 
 def migrate(course: Course) -> str:
     """Move the course's files to today's places, convert its records too, and say what moved."""
     root = course.root
-    if not (root / FILE).exists():
+    if not (root / MADE_WITH).exists():
         _fetch_stray_gradebook(root)
         made = Path(__file__).with_name("made-with-1.0.0.json")  # that version wrote none
-        write_atomically(root / FILE, made.read_bytes())
+        write_atomically(root / MADE_WITH, made.read_bytes())
     layout = Layout(course, MadeWith.load(root))
     files = layout.new_files()
     for name, data in files.items():
@@ -40,7 +45,7 @@ def migrate(course: Course) -> str:
         if (root / name).exists():
             (root / BACKUP / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).rename(root / BACKUP / name)
-    write_atomically(root / FILE, layout.new_made_with(files).text())
+    write_atomically(root / MADE_WITH, layout.new_made_with(files).text())
     return f"Moved checks, rubrics, sheets, bank and notes to staff/. The old are in {BACKUP}/."
 
 
@@ -59,3 +64,22 @@ def _extend_gitignore(layout: Layout) -> None:
         write_atomically(layout.course.root / BACKUP / path.name, old)
         own = b"" if layout.is_as_shipped(path.name, old) else b"\n# Your earlier file\n" + old
         write_atomically(path, new + own)
+
+
+def exam_history(course: Course) -> History:
+    """The course's record of exams, with those that 2.0.0 left only as keys in exams/."""
+    history, term = History.load(course), str(read_settings(course).first_day)
+    known = {sitting.stem for sitting in history.sittings}
+    for key in sorted(course.root.glob("exams/*-A-key.pdf")):
+        found = re.fullmatch(r"((midterm|final)-seed(\d+))-A-key", key.stem)
+        if found and found[1] not in known:
+            text = file_text(key.name, key.read_bytes())
+            proofs = [
+                ExamQuestion(week=week, name=name, title=title, text="", solution="", points=0)
+                for title, name, week in PROOF.findall(" ".join(text.split()))
+            ]
+            day, seed = date.fromtimestamp(key.stat().st_mtime), int(found[3])
+            history.sittings.append(
+                Sitting(name=found[2], seed=seed, term=term, day=day, proofs=proofs)
+            )
+    return history

@@ -1,20 +1,21 @@
 """Move an old course's files to today's folders, and mend the links and imports that name them."""
 
+import ast
 import json
 import posixpath
 import re
 import zipfile
 from importlib.metadata import version
+from importlib.util import resolve_name
 from pathlib import Path
 from urllib.parse import quote
 
 from autograder.core.course import Course, write_atomically
 from autograder.core.versions import keep_versions
 from pac_tools.material import shipped_folder
-from pac_tools.new_course.made_with import MadeWith, fingerprint
+from pac_tools.new_course import MadeWith, fingerprint
 from pac_tools.release.links import Notebook, edit_markdown, notebook_file, path_between, retarget
 from pac_tools.starter.files import contents
-from pac_tools.upgrade.old.imports import rewrite_imports
 
 FOLDERS = ("autograder", "problems", "rubrics")
 MOVED = (*FOLDERS, "docs/teaching")
@@ -29,6 +30,7 @@ WEEK_FILES = {
     "docs/teaching/(.*).md": "notes.md",
 }
 CODE = re.compile(r"autograder/(exercises|probes)/([^/]+)\.py")
+FULL_NAME = re.compile(r"\bautograder\.(?:exercises|probes)\.\w+")
 
 
 class Layout:
@@ -141,3 +143,45 @@ class Layout:
 
 def _module(path: str) -> str:
     return path.removesuffix(".py").replace("/", ".")
+
+
+def rewrite_imports(code: bytes, package: str, moved: dict[str, str]) -> bytes:
+    """The code of a module in `package`. `moved` has each module's new name, by its old one.
+
+    >>> moved = {"autograder.probes.mine": "staff.helpers.mine"}
+    >>> rewrite_imports(b"import os, mine  # ours", "autograder.probes", moved)
+    b'import os; import staff.helpers.mine as mine  # ours'
+    """
+    moved = moved | {"autograder.probes.runner": "autograder.checks.runner"}
+    code = code.removeprefix(b"\xef\xbb\xbf")
+    try:
+        nodes = [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Import | ast.ImportFrom)]
+    except (SyntaxError, ValueError):  # it did not load before either
+        nodes = []
+    lines = code.splitlines(keepends=True)
+    for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        if new := _rewritten(node, package, moved):
+            first, last = node.lineno - 1, (node.end_lineno or 0) - 1
+            before, after = lines[first][: node.col_offset], lines[last][node.end_col_offset :]
+            lines[first : last + 1] = [before + new.encode() + after]
+    text = b"".join(lines).decode(errors="surrogateescape")
+    text = FULL_NAME.sub(lambda found: moved.get(found[0], found[0]), text)
+    return text.encode(errors="surrogateescape")
+
+
+def _rewritten(node: ast.Import | ast.ImportFrom, package: str, moved: dict[str, str]) -> str:
+    """A statement that names a module by less than its full name, anew; for any other, nothing."""
+    if isinstance(node, ast.Import):
+        start, home = "import", package
+    else:
+        home = resolve_name("." * node.level + (node.module or ""), package)
+        start = f"from {home} import"
+        if new := moved.get(f"{package}.{home}") or (node.level and moved.get(home)):
+            return f"from {new} import {', '.join(map(ast.unparse, node.names))}"
+    found = [moved.get(f"{home}.{alias.name}") for alias in node.names]
+    statements = [
+        f"import {new} as {alias.asname or alias.name}" if new else f"{start} {ast.unparse(alias)}"
+        for alias, new in zip(node.names, found, strict=True)
+    ]
+    is_relative = isinstance(node, ast.ImportFrom) and node.level
+    return "; ".join(statements) if any(found) or is_relative else ""

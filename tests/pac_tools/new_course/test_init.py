@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from autograder.core.course import Course
-from pac_tools.new_course.init import course_files, init_course
+from pac_tools.new_course import course_files, init_course
 from tests.support import ROOT, pac
 
 

@@ -9,10 +9,9 @@ import pytest
 
 from autograder.core.course import CONFIG, Course, CourseError
 from pac_tools.references import require_sound
-from pac_tools.references.files import File
-from pac_tools.references.record import FOLDER
+from pac_tools.references.record import RECORD, File
 from pac_tools.release.edition import Edition, require_same_numbers
-from pac_tools.upgrade.numbers import merge_records, record_meanings
+from pac_tools.upgrade.merging import merge_records, record_meanings
 from tests.support import ROOT, pac
 
 NEW = "> **Theorem {}** (mine). Every bird that we have seen can fly."
@@ -205,7 +204,7 @@ def test_an_editor_that_saves_the_old_numbers_back_is_noticed(course):
 
 def test_an_upgraded_course_keeps_its_own_lecture_of_a_shipped_number(course, tmp_path_factory):
     shipped = shutil.copytree(course.root, tmp_path_factory.mktemp("x") / "shipped")
-    shutil.rmtree(course.root / FOLDER)
+    (course.root / RECORD).unlink()
     lecture(course, 2, [NEW.format("2.1")])
     notes(course, "Birds: Theorem 2.1.")
     record_meanings(course)
