@@ -35,7 +35,6 @@ class StudentFolders:
         self.record = Collected.load(course, week, student)
         self.submitted = course.folder("submitted", student, week)
         self.attempts = course.folder("attempts", student, week)
-        self.left_out: list[str] = []  # why files of the attempt last copied are not there
 
     def store(self, attempt: Attempt, force: bool) -> str:
         """File the attempt; with `force`, in submitted/ even if it seems older.
@@ -122,15 +121,12 @@ class StudentFolders:
         staged = self.course.root / ".pac" / "incoming"
         shutil.rmtree(staged, ignore_errors=True)
         staged.mkdir(parents=True)
-        left_out = copy_uploads(attempt.uploads, staged)
+        refused = copy_uploads(attempt.uploads, staged)
         if not any(is_notebook(upload.name) for upload in attempt.uploads):
-            left_out = dict.fromkeys(left_out | unzip_notebooks(staged), True)
-        if attempt.origin.refused:
-            left_out[attempt.origin.refused] = True
+            refused += unzip_notebooks(staged)
         if attempt.timestamp:
             (staged / "timestamp.txt").write_text(attempt.timestamp)
-        self.left_out = list(left_out)
-        return staged, "; ".join(cause for cause, matters in left_out.items() if matters)
+        return staged, attempt.origin.refused or "; ".join(refused)
 
     def _move_in(self, folder: Path) -> None:
         self._save(moving=True)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from autograder.classroom.attempts import Attempt, StudentFolders
 from autograder.classroom.downloads import read_download
-from autograder.classroom.lms.moodle import Extensions, Worksheet
+from autograder.classroom.exchange import read_exchange
 from autograder.classroom.matching import NOBODY, Matches, Person, Sender, enrolled, match
+from autograder.classroom.moodle import Extensions, Worksheet
 from autograder.classroom.uploads import is_notebook, open_zip
 from autograder.core.collected import INTERRUPTED, Backlog, Collected, Pending, collected_senders
 from autograder.core.course import Course, CourseError
@@ -36,8 +37,6 @@ class Collector:
 
     def from_exchange(self) -> None:
         """Collect what students submitted on the shared server."""
-        from autograder.classroom.exchange import read_exchange  # nbgrader takes seconds to import
-
         course, week = self.course, self.week
         people, doubted = enrolled(course), Backlog.load(course, week).pending
         attempts, self.lines = read_exchange(course, week, {person.id for person in people})
@@ -75,8 +74,8 @@ class Collector:
                 self.worksheet.check_week(week, set(senders))
                 senders |= {sender.id: sender for sender in self.worksheet.senders.values()}
                 for sender, attempt in found.items():
-                    if status := self.worksheet.statuses.get(sender.id):
-                        attempt.origin = attempt.origin.dated_as(status.dated)
+                    if dated := self.worksheet.dated.get(sender.id):
+                        attempt.origin = attempt.origin.dated_as(dated)
             elif routes == {"moodle"}:
                 if not on_time and Lateness(course, week).may_cost_points():
                     raise CourseError(
@@ -95,7 +94,7 @@ class Collector:
         backlog, schedule = Backlog.load(course, week), load_schedule(course)
 
         def is_behind(sender: Sender, student: str) -> bool:
-            now, record = worksheet.statuses[sender.id].dated, Collected.load(course, week, student)
+            now, record = worksheet.dated[sender.id], Collected.load(course, week, student)
             before = backlog.worksheet_times.get(sender.id, "")
             if record.origin.route != "moodle":
                 return now.time > before and not course.folder("submitted", student, week).exists()
@@ -140,10 +139,10 @@ class Collector:
             raise CourseError(f"Collecting stopped part-way: {error}. {advice}") from error
         self._log_extensions(extensions, students)
         if sheet:
-            listed = {s: sheet.statuses[s.id] for s in students if s.id in sheet.statuses}
-            backlog.worksheet_times = {s.id: status.dated.time for s, status in listed.items()}
+            listed = [sender.id for sender in students if sender.id in sheet.dated]
+            backlog.worksheet_times = {number: sheet.dated[number].time for number in listed}
             backlog.pending.pop("worksheet", None)
-            if drafts := sorted(students[s] for s, status in listed.items() if status.draft):
+            if drafts := sorted(who for s, who in students.items() if s.id in sheet.drafts):
                 self.lines.append(f"Only a draft, which was never submitted: {', '.join(drafts)}.")
         backlog.pending.pop("interrupted", None)
         backlog.save(course, week)
@@ -165,7 +164,8 @@ class Collector:
                 lines.append(f"{student}: replaced; the earlier files are in attempts/{student}/.")
             if kind == "older":
                 lines.append(f"{student}: older than what is in submitted/; --force takes it.")
-            lines += [f"{student}: {cause}." for cause in folders.left_out]
+            if refusal := folders.record.refusal(folders.submitted):
+                lines.append(f"{student}: {refusal}.")
             late += [student] if folders.record.origin.late else []
         lines += [f"Late, says the LMS: {', '.join(late)}."] if late else []
         counts = ", ".join(f"{n} {kind}" for kind, n in sorted(kinds.items())) or "nothing"

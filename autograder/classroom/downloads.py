@@ -1,31 +1,43 @@
-"""Read the files downloaded from Canvas or Moodle: the zip of submissions and the grade table."""
+"""Tell from the names in Canvas's or Moodle's zip of submissions whose each file is.
 
+The forms come from lib/content_zipper.rb in Canvas's source, and mod/assign in Moodle's.
+"""
+
+import re
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
-from types import ModuleType
-from typing import Any
 from zipfile import ZipInfo
 
 from autograder.classroom.attempts import Attempt
-from autograder.classroom.lms import FileName, canvas, moodle
 from autograder.classroom.matching import Sender
-from autograder.classroom.tables import read_table
 from autograder.classroom.uploads import Upload, is_notebook
 from autograder.core.collected import Origin
-from autograder.core.course import CourseError
 from autograder.core.digests import digest
 from autograder.core.submissions import RECEIPTS
 
-SYSTEMS: dict[str, ModuleType] = {"moodle": moodle, "canvas": canvas}
-
-
-def read_grades(route: str, path: Path, encoding: str | None) -> Any:
-    """Canvas's gradebook or Moodle's worksheet."""
-    lms = SYSTEMS[route]
-    if found := lms.from_table(read_table(path, encoding, lms.is_header, lms.TABLE_WANTED)):
-        return found
-    raise CourseError(f"{path} is not {route.title()}'s table of grades. {lms.TABLE_WANTED}")
+MOODLE_NAME = re.compile(
+    r"""
+    (?:.*?/)??  # a download that was unpacked and zipped again has a folder around everything
+    (?P<name>[^_/]+)_(?P<id>\d+)_assignsubmission_[a-z]+
+    (?:_?/|_)  # a folder for each student, or none
+    (?P<file>.+)
+    """,
+    re.VERBOSE,
+)
+MOODLE_FEEDBACK = r"\g<name>_\g<id>_assignsubmission_file_/\g<file>"  # the form that it takes back
+CANVAS_NAME = re.compile(
+    r"""
+    (?:.*/)?  # a download that was unpacked and zipped again has a folder around everything
+    (?P<whole>
+        (?: (?=(?:LATE_)?anon_\w{5}_) | (?P<name>[^/]*?)_ )  # anonymous grading gives no name
+        (?P<late>LATE_|late_)?
+        (?P<id>anon_\w{5}|\d+)_
+        (?: (?P<attachment>\d+)_ | (?=(?:text|link)\.html$) )  # typed text has no attachment
+        (?P<file>[^/]+)
+    )
+    """,
+    re.VERBOSE,
+)
 
 
 def read_download(members: dict[ZipInfo, Upload]) -> tuple[dict[Sender, Attempt], list[str]]:
@@ -33,11 +45,11 @@ def read_download(members: dict[ZipInfo, Upload]) -> tuple[dict[Sender, Attempt]
     files, strays = defaultdict(list), []
     for member, upload in members.items():
         # Moodle is asked first, since its file names would also pass for Canvas's.
-        if name := moodle.read_name(upload.name) or canvas.read_name(upload.name):
-            files[name.sender.id].append((name, replace(upload, name=_harmless(name.name)), member))
+        if name := MOODLE_NAME.fullmatch(upload.name) or CANVAS_NAME.fullmatch(upload.name):
+            files[name["id"]].append((name, replace(upload, name=_harmless(name["file"])), member))
         else:
             strays.append(upload.name)
-    return {own[0][0].sender: _attempt(own) for own in files.values()}, strays
+    return dict(map(_attempt, files.values())), strays
 
 
 def _harmless(name: str) -> str:
@@ -48,15 +60,24 @@ def _harmless(name: str) -> str:
     return "/".join(parts)
 
 
-def _attempt(files: list[tuple[FileName, Upload, ZipInfo]]) -> Attempt:
-    files.sort(key=lambda file: (not is_notebook(file[0].name), -file[0].serial))
+def _attempt(files: list[tuple[re.Match[str], Upload, ZipInfo]]) -> tuple[Sender, Attempt]:
+    def serial(name: re.Match[str]) -> int:
+        """Canvas's id for a file, which grows with time."""
+        return int(name.groupdict().get("attachment") or 0)
+
+    files.sort(key=lambda file: (not is_notebook(file[1].name), -serial(file[0])))
     names, uploads, members = zip(*files, strict=True)
-    sender, late = names[0].sender, any(name.late for name in names)
-    contents = sorted((u.name, name.serial, u.size, member.CRC) for name, u, member in files)
-    key = digest(repr((sender.route, sender.id, contents)).encode())[:16]
+    if names[0].re is CANVAS_NAME:
+        route, late = "canvas", any(name["late"] for name in names)
+        for_feedback = [name["whole"] for name in names if name["attachment"]]
+    else:
+        route, late = "moodle", False
+        for_feedback = [name.expand(MOODLE_FEEDBACK) for name in names]
+    sender = Sender(route, names[0]["id"], names[0]["name"] or "")
+    contents = sorted((u.name, serial(name), u.size, member.CRC) for name, u, member in files)
+    key = digest(repr((route, sender.id, contents)).encode())[:16]
     # The dates in the zip tell when it was made: they order downloads, but date no submission.
-    order = [max(name.serial for name in names), *max(member.date_time for member in members)]
-    addresses = [name.address for name in names if name.address]
-    minutes = 0 if names[0].late is False and not late else None
-    origin = Origin(sender.route, late, sender=sender.id, names=addresses, late_minutes=minutes)
-    return Attempt(origin, key, order, list(uploads))
+    order = [max(map(serial, names)), *max(member.date_time for member in members)]
+    minutes = 0 if route == "canvas" and not late else None  # Moodle's names do not tell
+    origin = Origin(route, late, sender=sender.id, names=for_feedback, late_minutes=minutes)
+    return sender, Attempt(origin, key, order, list(uploads))

@@ -29,15 +29,19 @@ class Sender(NamedTuple):
     id: str
     name: str = ""
     aliases: tuple[str, ...] = ()  # logins, student numbers and email addresses
-    lms_user_id: str = ""  # the id again, if it is of the kind that the roster can hold
-    lasting: bool = True  # false if the id holds for one assignment only
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
 
+    @property
+    def lms_user_id(self) -> str:
+        """The id, if it is of the kind that the roster can hold: Canvas's, and not anonymous."""
+        return self.id if self.route == "canvas" and not self.id.startswith("anon_") else ""
+
     def key(self, week: str) -> str:
-        """The name under which the records know this sender."""
-        return f"{self.route}/{self.id}" if self.lasting else f"{self.route}/{week}/{self.id}"
+        """The name under which the records know this sender. Some ids hold for one week only."""
+        is_lasting = self.route == "exchange" or self.lms_user_id
+        return f"{self.route}/{self.id}" if is_lasting else f"{self.route}/{week}/{self.id}"
 
     def unmatched(self, why: str, may_be: Iterable[str] = ()) -> Pending:
         """A doubt about who this is, with the way to settle it."""
@@ -60,11 +64,7 @@ def enrolled(course: Course) -> list[Person]:
 
 
 def match(
-    course: Course,
-    week: str,
-    senders: list[Sender],
-    people: list[Person],
-    pairs: Sequence[str] = (),
+    course: Course, week: str, senders: list[Sender], people: list[Person], pairs: Sequence[str]
 ) -> Matches:
     """Pair one route's senders with students, surest evidence first. No student gets two senders.
 

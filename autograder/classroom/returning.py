@@ -4,18 +4,20 @@ import html
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
+from nbformat import v4
 from nbgrader.exchange import ExchangeError, default
 from nbgrader.utils import notebook_hash
 
-from autograder.classroom.downloads import SYSTEMS
 from autograder.classroom.uploads import is_notebook, pack
 from autograder.core.collected import origin
 from autograder.core.course import Course, CourseError, quiet_log, write_atomically
 from autograder.core.submissions import submitted_students
 
-BY_HAND = "by-hand"
-UPLOADING = {route: lms.UPLOADING_FEEDBACK for route, lms in sorted(SYSTEMS.items())}
-UPLOADING[BY_HAND] = "these have no way back, so send each student their own page"
+UPLOADING = {
+    "canvas": 'upload it in Canvas with "Re-Upload Submissions"',
+    "moodle": 'upload it in Moodle with "Upload multiple feedback files in a zip"',
+    "by-hand": "these have no way back, so send each student their own page",
+}
 POINTER = (
     '<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Feedback</title>'
     "<p>Your feedback is in {name}.html, in this folder.</p></html>"
@@ -38,12 +40,17 @@ def return_feedback(
             for path in fetched.values():
                 path.unlink(missing_ok=True)
             continue
-        lms, page = SYSTEMS.get(came.route), pages[student].read_bytes()
-        address = _likeliest(came.names, week) if came.names else ""
-        if lms and address and (file := lms.feedback_file(address, week, page)):
-            zips[came.route].update([file])
-        elif lms or not fetched:
-            zips[BY_HAND][f"{student}/{week}.html"] = page
+        page, name = pages[student].read_bytes(), PurePosixPath(_likeliest(came.names, week))
+        if came.route == "moodle" and came.names:
+            stem = name.stem.lstrip(".~") or week  # Moodle takes a file that starts so for hidden
+            zips["moodle"][f"{name.parts[0]}/{stem}.html"] = page
+        # Canvas gives a re-uploaded file the name of the student's own, so it must open as one.
+        elif came.route == "canvas" and is_notebook(name.name):
+            zips["canvas"][name.name] = _as_notebook(page.decode())
+        elif came.route == "canvas" and name.suffix.lower() == ".zip":
+            zips["canvas"][name.name] = pack({f"{week}.html": page})
+        elif came.route == "canvas" or not fetched:
+            zips["by-hand"][f"{student}/{week}.html"] = page
         elif not only or student in only:
             _release(course, week, fetched, page)
             released += 1
@@ -63,7 +70,22 @@ def _likeliest(names: list[str], week: str) -> str:
     notebooks = list(filter(is_notebook, names))
     exact = [name for name in notebooks if PurePosixPath(name).stem == week]
     near = [name for name in notebooks if week in PurePosixPath(name).stem.lower()]
-    return (exact or near or notebooks or names)[0]
+    return (exact or near or notebooks or names or [""])[0]
+
+
+def _as_notebook(page: str) -> bytes:
+    data, metadata = {"text/html": page}, {"text/html": {"isolated": True}}
+    # Jupyter strips the styles from an output until its cell has been run.
+    advice = v4.new_markdown_cell("**Your feedback.** Run all cells to see it properly laid out.")
+    shown = v4.new_code_cell(
+        f"# Shows the page\ndisplay({data!r}, raw=True, metadata={metadata!r})",
+        metadata={"jupyter": {"source_hidden": True}},
+        outputs=[v4.new_output("display_data", data, metadata=metadata)],
+    )
+    advice.id, shown.id = "advice", "feedback"  # not random, so the bytes are stable
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = v4.new_notebook(cells=[advice, shown], metadata={"kernelspec": kernel})
+    return v4.writes(notebook).encode()
 
 
 def _fetched_from(course: Course, week: str, student: str) -> dict[str, Path]:

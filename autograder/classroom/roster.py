@@ -3,15 +3,44 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from autograder.classroom import titles
-from autograder.classroom.downloads import SYSTEMS
-from autograder.classroom.lms import LmsTable, canvas
+from nbgrader.api import Student
+
+from autograder.classroom.canvas import as_id
+from autograder.classroom.export import LMS_TABLES, LmsTable
 from autograder.classroom.matching import Person, enrolled
-from autograder.classroom.tables import OPEN_QUOTE, CsvTable, cell, fold, read_table
+from autograder.classroom.tables import OPEN_QUOTE, CsvTable, cell, fold
 from autograder.core.course import Course, CourseError
+
+# The titles that a class list may use, best first. Case, spaces and accents do not matter.
+LOGINS = (
+    *("ID", "Username", "Login", "Login ID", "SIS Login ID", "NetID", "User ID", "User", "UID"),
+    *("Anmeldename", "Nombre de usuario", "Nom d'utilisateur"),
+)
+NUMBERS = (
+    *("Student ID", "Student number", "Student no", "SID", "SIS User ID"),
+    *("Matriculation number", "Matrikelnummer", "Matrícula", "Identifiant"),
+)
+# Moodle's lists have this column even where the site leaves it blank, for all or for some.
+OPTIONAL_NUMBERS = ("ID number", "ID-Nummer", "Número de ID", "Numéro d'identification")
+# A login comes before a student number, because the exchange knows students by login.
+IDS = LOGINS + NUMBERS + OPTIONAL_NUMBERS
+FIRST = (
+    *("First name", "First", "Given name", "Given names", "Forename"),
+    *("Vorname", "Prénom", "Nombre"),
+)
+LAST = (
+    *("Last name", "Last", "Surname", "Family name"),
+    *("Nachname", "Nom de famille", "Nom", "Apellidos", "Apellido"),
+)
+FULL = ("Full name", "Student name", "Name", "Student", "Sortable name", "Nombre completo")
+EMAIL = (
+    *("Email", "Email address", "Mail", "E-Mail-Adresse", "Adresse de courriel", "Courriel"),
+    *("Dirección de correo", "Dirección email", "Correo electrónico", "Correo"),
+)
+LMS_ID = ("lms_user_id", "LMS ID", "Canvas ID", "Canvas user ID")
 
 FOOTER = re.compile(r"\s*(total|count)\b[\W\d]*(students|rows)?\W*", re.IGNORECASE)
 ADDRESS = re.compile(r"\S+@\S+")
@@ -22,14 +51,8 @@ NO_IDS = "It needs a column called id, username, student number or email, or els
 ID_RULE = "An id has up to 80 letters and digits, with . _ - or @ between them."
 AS_TEXT = "Start from the original file, with that column formatted as text."
 SAME_OR_NOT = "If so, give this row the roster's id or name. If not, another address, or none."
-
-
-class RosterRow(NamedTuple):
-    """One student, as a line of the class list gives them."""
-
-    line: int
-    person: Person
-    aliases: list[str]  # the row's other ids, under which an earlier list may have had them
+# A line's number, its student, and their other ids, under which an earlier list may have had them.
+RosterRow = tuple[int, Person, list[str]]
 
 
 def import_roster(
@@ -37,8 +60,6 @@ def import_roster(
 ) -> list[str]:
     """Add and update students, all or none. Returns lines for the user."""
     table, entries = read_roster(path, encoding, id_column)
-    from nbgrader.api import Student  # takes seconds, which a bad file need not wait for
-
     with course.lock():
         before = {person.id: person for person in enrolled(course)}
         listed = _merge(table, entries, list(before.values()))
@@ -48,28 +69,22 @@ def import_roster(
             gradebook.db.commit()
     added = len(listed.keys() - before.keys())
     same = sum(before.get(student) == person for student, person in listed.items())
-    lines = [
-        *table.notes,
-        f"{added} added, {len(listed) - added - same} updated, {same} unchanged.",
-    ]
+    table.notes.append(f"{added} added, {len(listed) - added - same} updated, {same} unchanged.")
     if absent := sorted(before.keys() - listed.keys()):
-        lines.append(f"Not in this file, and kept: {', '.join(absent)}.")
-    return lines
+        table.notes.append(f"Not in this file, and kept: {', '.join(absent)}.")
+    return table.notes
 
 
 def read_roster(
     path: Path, encoding: str | None = None, id_column: str | None = None
 ) -> tuple[CsvTable, list[RosterRow]]:
     """The table, cut down to its students' rows, and what each of those says."""
-    known = set(map(fold, [id_column] if id_column else titles.IDS + titles.EMAIL))
-
-    def is_header(row: list[str]) -> bool:
-        is_from_lms = not id_column and any(lms.is_header(row) for lms in SYSTEMS.values())
-        return is_from_lms or not known.isdisjoint(map(fold, row))
-
+    known, lms = set(map(fold, [id_column] if id_column else IDS + EMAIL)), None
+    for kind in LMS_TABLES.values():
+        with suppress(CourseError):  # it is no such table, or has a fault that is met again below
+            lms = lms or kind(path, encoding)
     expected = f"No column is called {id_column!r}." if id_column else NO_IDS
-    table = read_table(path, encoding, is_header, expected)
-    lms = next(filter(None, (system.from_table(table) for system in SYSTEMS.values())), None)
+    table = lms or CsvTable(path, encoding, lambda row: bool(known & set(map(fold, row))), expected)
     lines = lms.senders if lms else [n for n in table.rows if not FOOTER.fullmatch(_said(table, n))]
     table.rows = {line: table.rows[line] for line in lines}
     if not table.rows:
@@ -78,22 +93,23 @@ def read_roster(
 
 
 def _students(table: CsvTable, lms: LmsTable | None, id_column: str | None) -> Iterator[RosterRow]:
-    first, full, email = (table.column(*t) for t in (titles.FIRST, titles.FULL, titles.EMAIL))
-    last = table.column(*titles.LAST, *(() if first is None else titles.FULL))  # "Vorname, Name"
+    first, full, email = table.column(*FIRST), table.column(*FULL), table.column(*EMAIL)
+    last = table.column(*LAST, *(() if first is None else FULL))  # as in "Vorname, Name"
     if email is None and lms:  # its language is not known
         columns = range(len(table.header))
         email = next((c for c in columns if all(map(ADDRESS.fullmatch, table.cells(c)))), None)
-    found, lms_column = dict.fromkeys(map(table.column, titles.IDS)), table.column(*titles.LMS_ID)
+    found, lms_column = dict.fromkeys(map(table.column, IDS)), table.column(*LMS_ID)
     ids = [column for column in found if column is not None and not (lms and column == lms.own_id)]
     key = table.column(id_column) if id_column else _best(table, lms, ids, email)
     if key is None:
-        raise CourseError(f"{table.path} has no lasting ids. {NO_IDS}")
+        cause = f"no column called {id_column!r}." if id_column else f"no lasting ids. {NO_IDS}"
+        raise CourseError(f"{table.path} has {cause}")
     table.notes.append(f"Ids come from the column {table.header[key]!r}.")
 
     for line, row in table.rows.items():
         if any(SWALLOWED.search(row[c]) for c in (first, last, full, email) if c is not None):
             raise table.error(line, OPEN_QUOTE)
-        student, name, lms_id = cell(row, key), cell(row, full), canvas.as_id(cell(row, lms_column))
+        student, name, lms_id = cell(row, key), cell(row, full), as_id(cell(row, lms_column))
         aliases = list(filter(None, (cell(row, column) for column in ids)))
         if lms:
             sender = lms.senders[line]
@@ -105,12 +121,12 @@ def _students(table: CsvTable, lms: LmsTable | None, id_column: str | None) -> I
         _check_id(table, line, student)
         names = cell(row, first), cell(row, last)
         person = Person(student, *(names if any(names) else _split(name)), cell(row, email), lms_id)
-        yield RosterRow(line, person, aliases)
+        yield line, person, aliases
 
 
 def _best(table: CsvTable, lms: LmsTable | None, ids: list[int], email: int | None) -> int | None:
     """The best column of ids that is in use."""
-    optional, has_emails = table.column(*titles.OPTIONAL_NUMBERS), all(table.cells(email))
+    optional, has_emails = table.column(*OPTIONAL_NUMBERS), all(table.cells(email))
     for column in ids:
         if (all if column == optional and has_emails else any)(table.cells(column)):
             return column
@@ -136,9 +152,7 @@ def _check_id(table: CsvTable, line: int, student: str) -> None:
     if not student:
         raise table.error(line, f"{_said(table, line)!r} has no id. Fill it in, or delete the row.")
     if SPOILT_NUMBER.fullmatch(student):
-        raise table.error(
-            line, f"a spreadsheet has turned an id into the number {student}. {AS_TEXT}"
-        )
+        raise table.error(line, f"a spreadsheet turned an id into the number {student}. {AS_TEXT}")
     if not SAFE_ID.fullmatch(student):
         raise table.error(line, f"the id {student!r} cannot name a folder. {ID_RULE}")
 
@@ -154,7 +168,9 @@ def _merge(table: CsvTable, entries: list[RosterRow], known: list[Person]) -> di
         candidates = [by_id.get(alias.casefold()) for alias in (new.id, *aliases)]
         old = next(filter(None, candidates), by_lms_id.get(new.lms_user_id))
         if not old and (old := by_email.get(new.email.casefold())):
-            if not _is_same_student(old, new, is_usual=len(by_email) > 1):
+            ours, theirs = _name_words(old), _name_words(new)
+            # Without names, it takes other rows that do the same: the list has another kind of id.
+            if not (ours <= theirs or theirs <= ours) or not (ours and theirs or len(by_email) > 1):
                 question = f"is {new.id} the roster's {old.id}? Both have the address {new.email}."
                 raise table.error(line, f"{question} {SAME_OR_NOT}")
         elif not old and (twin := by_number.get(new.id.lstrip("0"))):
@@ -175,19 +191,12 @@ def _known_by_email(entries: list[RosterRow], known: list[Person]) -> dict[str, 
 
     An address that two rows or two students share is a placeholder, and shows nothing.
     """
-    ids = {alias.casefold() for entry in entries for alias in (entry.person.id, *entry.aliases)}
-    in_list = Counter(entry.person.email.casefold() for entry in entries)
+    ids = {alias.casefold() for _, person, aliases in entries for alias in (person.id, *aliases)}
+    in_list = Counter(person.email.casefold() for _, person, _ in entries)
     on_roster = Counter(person.email.casefold() for person in known)
     others = {p.email.casefold(): p for p in known if "@" in p.email and p.id.casefold() not in ids}
     return {email: p for email, p in others.items() if in_list[email] == on_roster[email] == 1}
 
 
-def _is_same_student(old: Person, new: Person, is_usual: bool) -> bool:
-    """Whether more than their address shows that a row with a new id is this student's.
-
-    `is_usual` says that other rows do the same, as when the list has another kind of id.
-    """
-    ours, theirs = (set(map(fold, f"{p.first_name} {p.last_name}".split())) for p in (old, new))
-    address = new.email.casefold()
-    is_personal = {old.id.casefold(), new.id.casefold()} & {address, address.partition("@")[0]}
-    return (ours <= theirs or theirs <= ours) and bool(ours and theirs or is_usual or is_personal)
+def _name_words(person: Person) -> set[str]:
+    return set(map(fold, f"{person.first_name} {person.last_name}".split()))

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -18,18 +17,48 @@ SEPARATORS = ",;\t|"
 MOST_TITLE_ROWS = 30
 END = "\n\n"  # put after the text, where only an open quote can take it into a cell
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files begin
-
 OPEN_QUOTE = "a quote is left open, and swallows the lines below. Close it."
+Row = list[str]
 
 
-@dataclass
 class CsvTable:
-    """A CSV file as it was read. `notes` are lines for the user."""
+    """A CSV file's header, its `rows` by line number, and `notes` for the user.
 
-    path: Path
-    header: list[str]
-    rows: dict[int, list[str]]  # by line number; none is blank or shorter than the header
-    notes: list[str]
+    No row is blank or shorter than the header. `expected` tells the user what a header looks like.
+    """
+
+    def __init__(
+        self, path: Path, encoding: str | None, is_header: Callable[[Row], bool], expected: str
+    ) -> None:
+        text, self.notes = _read_text(path, encoding)
+        # A title row may pass for a header, but it has fewer cells than the real one.
+        headers = [
+            (-len(set(map(fold, row)) - {""}), line, rank)
+            for rank, separator in enumerate(SEPARATORS)
+            for line, row in islice(_rows(text, separator), MOST_TITLE_ROWS)
+            if is_header(row)
+        ]
+        if not headers:
+            raise CourseError(f"{path} has no header row that I know. {expected}")
+        _, start, rank = min(headers)
+        rows = dict(_rows(text, SEPARATORS[rank]))
+        self.path, self.header = path, [title.strip() for title in rows[start]]
+        while not self.header[-1]:
+            self.header.pop()
+        self.rows: dict[int, Row] = {}
+        width = len(self.header)
+        for line, row in rows.items():
+            if line <= start or row[:width] == rows[start][:width] or row[0].startswith("# "):
+                continue
+            if row[-1].endswith(END):
+                raise self.error(line, OPEN_QUOTE)
+            if any(map(str.strip, row[width:])):
+                raise self.error(
+                    line,
+                    f"{row[-1]!r} stands beyond the header's {width} columns. Give the column a "
+                    "title, or put quotes around a cell that contains the separator.",
+                )
+            self.rows[line] = (row + [""] * width)[:width]
 
     def column(self, *titles: str) -> int | None:
         """Return where the first of these titles stands, whatever its case, spaces and accents."""
@@ -51,41 +80,6 @@ class CsvTable:
 
     def error(self, line: int, problem: str) -> CourseError:
         return CourseError(f"{self.path}, line {line}: {problem}")
-
-
-def read_table(
-    path: Path, encoding: str | None, is_header: Callable[[list[str]], bool], expected: str
-) -> CsvTable:
-    """Return the rows below the header. `expected` tells the user what a header looks like."""
-    text, notes = _read_text(path, encoding)
-    # A title row may pass for a header, but it has fewer cells than the real one.
-    headers = [
-        (-len(set(map(fold, row)) - {""}), line, rank)
-        for rank, separator in enumerate(SEPARATORS)
-        for line, row in islice(_rows(text, separator), MOST_TITLE_ROWS)
-        if is_header(row)
-    ]
-    if not headers:
-        raise CourseError(f"{path} has no header row that I know. {expected}")
-    _, start, rank = min(headers)
-    rows = dict(_rows(text, SEPARATORS[rank]))
-    table = CsvTable(path, [title.strip() for title in rows[start]], {}, notes)
-    while not table.header[-1]:
-        table.header.pop()
-    width = len(table.header)
-    for line, row in rows.items():
-        if line <= start or row[:width] == rows[start][:width] or row[0].startswith("# "):
-            continue
-        if row[-1].endswith(END):
-            raise table.error(line, OPEN_QUOTE)
-        if any(map(str.strip, row[width:])):
-            raise table.error(
-                line,
-                f"{row[-1]!r} stands beyond the header's {width} columns. Give the column a "
-                "title, or put quotes around a cell that contains the separator.",
-            )
-        table.rows[line] = (row + [""] * width)[:width]
-    return table
 
 
 def _read_text(path: Path, encoding: str | None) -> tuple[str, list[str]]:
@@ -113,7 +107,7 @@ def _read_text(path: Path, encoding: str | None) -> tuple[str, list[str]]:
     ]
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
     """Yield the rows that are not blank, each with the line on which it starts."""
     lines = io.StringIO(text + END, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -136,7 +130,7 @@ def fold(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 
-def cell(row: list[str], column: int | None) -> str:
+def cell(row: Row, column: int | None) -> str:
     """What a cell says, without stray space or the marks that keep it text in a spreadsheet.
 
     >>> [cell([written], 0) for written in (' 007 ', '="007"', "'007", "'t Demo")]
@@ -169,16 +163,17 @@ def as_text(value: str) -> str:
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
-def as_number(value: float | None) -> str:
-    """A score for a cell.
+def as_number(value: float | None, like: str = "", decimals: int = 2) -> str:
+    """A score for a cell, with the decimal mark that the number `like` is written with.
 
-    >>> [as_number(value) for value in (None, 0, 100.0, 66.666)]
-    ['', '0', '100', '66.67']
+    >>> [as_number(None), as_number(100.0), as_number(66.666), as_number(8.5, like="1.000,00")]
+    ['', '100', '66.67', '8,5']
     """
-    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+    number = "" if value is None else f"{value:.{decimals}f}".rstrip("0").rstrip(".")
+    return number.replace(".", ",") if like.rfind(",") > like.rfind(".") else number
 
 
-def write_table(path: Path, rows: Iterable[list[str]], encoding: str = "utf-8-sig") -> None:
+def write_table(path: Path, rows: Iterable[Row], encoding: str = "utf-8-sig") -> None:
     """Write a CSV file. Without the byte-order mark of the default, Excel misreads accents."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)

@@ -3,7 +3,6 @@
 import errno
 import io
 import re
-import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -93,24 +92,18 @@ def _is_litter(name: str) -> bool:
 
 
 def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
-    if stat.S_ISLNK(member.external_attr >> 16):
-        raise CourseError("it is a symbolic link")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack without bound
         raise CourseError("it is compressed in an unusual way")
     return archive.open(member)
 
 
-def copy_uploads(uploads: list[Upload], folder: Path) -> dict[str, bool]:
-    """Copy into `folder` what can be copied.
-
-    Returns why each other file was left out, and whether the grade must wait for it. Only a file
-    that is no notebook and of a kind that is never copied, such as a link, is not waited for.
-    """
-    refused = {}
+def copy_uploads(uploads: list[Upload], folder: Path) -> list[str]:
+    """Copy into `folder` what can be copied. Returns why each other file was left out."""
+    refused = []
     for upload in uploads:
         if is_notebook(upload.name) and upload.size > MAX_NOTEBOOK:
             size, limit = f"{upload.size / 10**6:.1f} MB", f"{MAX_NOTEBOOK // 10**6} MB"
-            refused[f"{upload.name} is {size}, over the limit of {limit} for a notebook"] = True
+            refused.append(f"{upload.name} is {size}, over the limit of {limit} for a notebook")
             continue
         try:
             _copy(upload, folder / upload.name)
@@ -118,8 +111,7 @@ def copy_uploads(uploads: list[Upload], folder: Path) -> dict[str, bool]:
             if isinstance(error, OSError) and error.errno in NO_ROOM:
                 raise
             cause = getattr(error, "strerror", None) or error
-            matters = is_notebook(upload.name) or not isinstance(error, CourseError)
-            refused[f"{upload.name} could not be copied: {cause}"] = matters
+            refused.append(f"{upload.name} could not be copied: {cause}")
     return refused
 
 
@@ -138,10 +130,9 @@ def _copy(upload: Upload, target: Path) -> None:
         raise
 
 
-def unzip_notebooks(folder: Path) -> dict[str, bool]:
+def unzip_notebooks(folder: Path) -> list[str]:
     """Take the notebooks out of the student's own zips. Returns refusals, as `copy_uploads`."""
-    refused: dict[str, bool] = {}
-    room = MAX_ZIPPED_NOTEBOOKS
+    refused, room = [], MAX_ZIPPED_NOTEBOOKS
     for path in sorted(folder.rglob("*.[zZ][iI][pP]")):
         try:
             with open_zip(path) as members:
@@ -151,7 +142,7 @@ def unzip_notebooks(folder: Path) -> dict[str, bool]:
                     limit = MAX_ZIPPED_NOTEBOOKS // 10**6
                     raise CourseError(f"{path.name} holds more than {limit} MB of notebooks")
                 # Not the bare stem: that of "...zip" is "..".
-                refused |= copy_uploads(notebooks, path.with_name(f"{path.stem}-unzipped"))
+                refused += copy_uploads(notebooks, path.with_name(f"{path.stem}-unzipped"))
         except CourseError as error:
-            refused[str(error)] = True
+            refused.append(str(error))
     return refused

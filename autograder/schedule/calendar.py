@@ -44,8 +44,8 @@ def load_schedule(course: Course) -> Schedule:
     by_date = iter(sorted(releases, key=releases.__getitem__))
     order = [next(by_date) if week in releases else week for week in taught]
     weeks = {week: dates[week] for week in [*order, *folders] if week in folders}
-    values = dict(settings) | {"weeks": weeks, "order": order, "left_out": left_out}
-    return Schedule.model_construct(**values)  # they have been checked
+    values = dict(settings, weeks=weeks, order=order, left_out=left_out)
+    return Schedule.model_construct(None, **values)  # they have been checked
 
 
 def unmet_needs(course: Course, schedule: Schedule) -> dict[str, str]:

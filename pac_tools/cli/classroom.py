@@ -60,9 +60,9 @@ def collect(
     if worksheet and not download:
         raise click.UsageError("--worksheet goes with Moodle's ZIP.")
     from autograder.classroom.collecting import Collector
-    from autograder.classroom.downloads import read_grades
+    from autograder.classroom.moodle import Worksheet
 
-    table = read_grades("moodle", worksheet, encoding) if worksheet else None
+    table = Worksheet(worksheet, encoding) if worksheet else None
     collector = Collector(course, week, pairs, table, force)
     with course.lock():
         if download:
@@ -116,18 +116,19 @@ def export(
         raise click.UsageError("--match needs --fill FILE.")
     if output and output.exists() and output.suffix.lower() not in (".csv", ".txt"):
         raise CourseError(f"{output} exists and is no CSV file, so it is left alone.")
-    from autograder.classroom import lms_export, tables
+    from autograder.classroom import export
     from autograder.classroom.collecting import Collector
-    from autograder.classroom.downloads import SYSTEMS, read_grades
-    from autograder.classroom.export import begun_weeks, plain_csv
+    from autograder.classroom.moodle import Worksheet
+    from autograder.classroom.tables import write_table
     from autograder.feedback.sent import outdated_feedback
     from autograder.grading.results import results
     from autograder.grading.summary import altered_grades
 
-    table = read_grades(form, fill, encoding) if fill else None
+    lms = export.LMS_TABLES.get(form)
+    table = lms(fill, encoding) if lms and fill else None
     with course.lock():
-        chosen = sorted(set(map(course.week, weeks))) or begun_weeks(course)
-        if table and form == "moodle":
+        chosen = sorted(set(map(course.week, weeks))) or export.begun_weeks(course)
+        if isinstance(table, Worksheet):
             collector = Collector(course, chosen[0], pairs)
             collector.from_worksheet(table)
             say(collector.lines)
@@ -135,17 +136,14 @@ def export(
         if not any(graded.values()):
             raise CourseError("Nothing to export: no released or collected week has students.")
         if table:
-            done = lms_export.fill_table(course, graded, table, column, pairs)
+            rows, lines = export.fill_table(course, graded, table, column, pairs)
         else:
-            done = (
-                lms_export.new_gradebook(course, graded) if form == "canvas" else plain_csv(graded)
-            )
+            rows, lines = export.new_gradebook(course, graded) if lms else export.plain_csv(graded)
         suffix = {"csv": "", "canvas": "-canvas", "moodle": f"-{chosen[0]}-moodle"}[form]
         output = output or course.root / f"grades{suffix}.csv"
-        encoding = SYSTEMS[form].ENCODING if form in SYSTEMS else "utf-8-sig"
-        tables.write_table(output, done.rows, encoding)
-    say([f"Wrote {', '.join(chosen)} to {output}.", *done.lines])
+        write_table(output, rows, lms.ENCODING if lms else "utf-8-sig")
+    say([f"Wrote {', '.join(chosen)} to {output}.", *lines])
     for week, found in graded.items():
         say(altered_grades(week, found) + outdated_feedback(course, week, found))
-    if form in SYSTEMS:
-        say([SYSTEMS[form].UPLOADING_GRADES])
+    if lms:
+        say([lms.UPLOADING])

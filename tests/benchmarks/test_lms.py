@@ -3,8 +3,8 @@
 import shutil
 import time
 
-from autograder.classroom.downloads import read_grades
-from autograder.classroom.lms_export import fill_table
+from autograder.classroom.canvas import CanvasGrades
+from autograder.classroom.export import fill_table
 from autograder.classroom.roster import import_roster
 from autograder.core.course import CONFIG, Course
 from autograder.grading.results import Item, Result, Status
@@ -28,10 +28,10 @@ def seconds(folder, size):
     start = time.process_time()
     import_roster(course, path)
     middle = time.process_time()
-    sheet = read_grades("canvas", path, None)
-    export = fill_table(course, dict.fromkeys(WEEKS, results), sheet, None)
+    sheet = CanvasGrades(path, None)
+    filled, _ = fill_table(course, dict.fromkeys(WEEKS, results), sheet, None)
     end = time.process_time()
-    assert [row[4:] for row in export.rows[2:]] == [["7"] * 9] * size
+    assert [row[4:] for row in filled[2:]] == [["7"] * 9] * size
     return {"roster": middle - start, "fill": end - middle}
 
 

@@ -127,7 +127,7 @@ def test_a_doubtful_column_is_not_filled(course, first, second):
 def test_a_guess_overwrites_nothing_and_the_answer_is_remembered(course):
     path = save(course, GRADEBOOK.replace("007,A,,", "007,A,4.00,"))
     fill = ("--format", "canvas", "--fill", path)
-    assert "holds other grades: 007 (4.00 to 85.5)" in pac(course, "export", 1, *fill, status=1)
+    assert "holds other grades: 007 (4 to 85.5)" in pac(course, "export", 1, *fill, status=1)
     assert not list(course.root.glob("grades*"))
     export(course, 1, *fill, "--column", "Week 1: ERM")
     rows, output = export(course, 1, 2, *fill)

@@ -13,7 +13,7 @@ def read(tmp_path, text, **options):
     path = tmp_path / "roster.csv"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     table, entries = read_roster(path, **options)
-    return [entry.person for entry in entries], " ".join(table.notes)
+    return [person for _, person, _ in entries], " ".join(table.notes)
 
 
 @pytest.mark.parametrize(
