@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from autograder.core.course import Course, CourseError
+from pac_tools import shipped_folder
 from pac_tools.cli.group import main
-from pac_tools.material import shipped_folder
 from pac_tools.starter.files import read_json, write_json
 from pac_tools.starter.jupyter import open_lab
 

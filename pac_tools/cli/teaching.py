@@ -109,8 +109,7 @@ def release(course: Course, week: str | None, dry_run: bool, solutions: bool) ->
     """
     if solutions and week is None:
         raise click.UsageError("Solutions go out only by name: pac release WEEK --solutions.")
-    from pac_tools.release.sending import Release
-    from pac_tools.release.solutions import release_solutions
+    from pac_tools.release.sending import Release, release_solutions
 
     if solutions and week:
         with course.lock():

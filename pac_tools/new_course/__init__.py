@@ -17,9 +17,14 @@ from autograder.building import register
 from autograder.core.course import CONFIG, Course, CourseError, write_atomically
 from autograder.core.digests import digest
 from autograder.schedule.lateness import copy_due_dates
-from pac_tools.material import FOR_DEVELOPERS, material, shipped_folder
+from pac_tools import shipped_folder
+from pac_tools.starter.files import contents
 
-LINK_FOR_DEVELOPERS = re.compile(rf"\[([^]]*)\]\(({'|'.join(FOR_DEVELOPERS)})[^)]*\)".encode())
+# pyproject.toml puts the same folders and files into the wheel.
+FOLDERS = ("course", "source", "release", "staff", "docs")
+LOOSE_FILES = (".gitignore", CONFIG, "nbgrader_config.json")
+FOR_DEVELOPERS = r"contributing\.md|performance\.md|book\.png|slide\.png|erm-against-bagging\.png"
+LINK_FOR_DEVELOPERS = re.compile(rf"\[([^]]*)\]\(({FOR_DEVELOPERS})[^)]*\)".encode())
 MADE_WITH = "made-with.json"
 
 
@@ -27,11 +32,11 @@ def course_files(weeks: list[str] | None = None) -> dict[str, bytes]:
     """A new course's files by path, with the assignments of `weeks` alone if it is given."""
     unwanted = set() if weeks is None else set(Course(shipped_folder()).weeks) - set(weeks)
     files = {"README.md": Path(__file__).with_name("README.md").read_bytes()}
-    for name, path in material(shipped_folder()).items():
+    for name, data in contents(shipped_folder(), FOLDERS + LOOSE_FILES).items():
         if re.fullmatch(r"docs/.*\.md", name):
-            files[name] = LINK_FOR_DEVELOPERS.sub(rb"\1 (\2 in the repository)", path.read_bytes())
-        elif unwanted.isdisjoint(name.split("/")):
-            files[name] = path.read_bytes()
+            data = LINK_FOR_DEVELOPERS.sub(rb"\1 (\2 in the repository)", data)
+        if unwanted.isdisjoint(name.split("/")) and not re.search(FOR_DEVELOPERS, name):
+            files[name] = data
     return files
 
 

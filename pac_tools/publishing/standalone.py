@@ -9,11 +9,12 @@ from pathlib import PurePosixPath
 from nbformat.v4 import new_code_cell
 from packaging.requirements import Requirement
 
+from autograder.classroom.uploads import pack
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.files import Files
 from pac_tools.publishing.markup import fill
+from pac_tools.release.delivery import library_files
 from pac_tools.release.edition import Edition
-from pac_tools.release.handout import library_files, zipped
 from pac_tools.release.links import Notebook, relinked
 
 FOLDER = "notebooks"
@@ -81,7 +82,7 @@ def _wheel(project_files: Files) -> tuple[str, bytes]:
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in sorted(files.items())]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    return info.replace(".dist-info", "-py3-none-any.whl"), zipped(files)
+    return info.replace(".dist-info", "-py3-none-any.whl"), pack(files)
 
 
 def _hash(data: bytes) -> str:

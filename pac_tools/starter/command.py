@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .files import StartError, contents, mirror, read_json, write_json
+from .files import StartError, mirror, read_json, write_json
 from .received import KEPT, MANIFEST, Received
 
 FOLDER, ENVIRONMENT, SETTINGS = "pac-work", "pac-env", ".pac-work.json"  # in the home folder
@@ -91,9 +91,7 @@ class Environment:
         if not installed:
             print(NO_PACKAGES, "Until then, the newest notebooks may not run.", sep="\n")
         # Copied, since pip would go to the network for a build tool whenever they changed.
-        site = max(self.folder.glob(SITE))
-        for package in ("pac_lib", "starter"):
-            mirror(contents(handout / package), contents(site / package), site / package)
+        mirror(handout, max(self.folder.glob(SITE)), ["pac_lib", "starter"])
 
     def run(self, *arguments: str) -> int:
         """Run the environment's Python in this terminal, and return its exit status."""

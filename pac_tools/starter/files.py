@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,13 @@ def write(path: Path, data: bytes) -> None:
     partial.replace(path)
 
 
-def mirror(wanted: dict[str, bytes], present: dict[str, bytes], folder: Path) -> None:
-    """Turn the `present` files of a folder into the `wanted` ones."""
+def mirror(origin: Path, target: Path, tops: Iterable[str]) -> None:
+    """Make these files and folders of `target` the same as those of `origin`."""
+    wanted, present = contents(origin, tops), contents(target, tops)
     for name in present.keys() - wanted.keys():
-        (folder / name).unlink()
+        (target / name).unlink()
     for name, data in wanted.items() - present.items():
-        write(folder / name, data)
+        write(target / name, data)
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -48,8 +50,10 @@ def visible_files(folder: Path) -> dict[str, Path]:
     }
 
 
-def contents(folder: Path) -> dict[str, bytes]:
-    return {name: path.read_bytes() for name, path in visible_files(folder).items()}
+def contents(root: Path, tops: Iterable[str] = (".",)) -> dict[str, bytes]:
+    """The files named in `tops`, and the visible ones in those folders, by their path in `root`."""
+    paths = [path for top in tops for path in (root / top, *visible_files(root / top).values())]
+    return {p.relative_to(root).as_posix(): p.read_bytes() for p in paths if p.is_file()}
 
 
 def short_hash(value: object) -> str:

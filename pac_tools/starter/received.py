@@ -5,16 +5,15 @@ that is not known here yet is newer than those that are, so handouts may be run 
 `weeks` is how many weeks a handout has: one with more has the same notebooks with more links.
 """
 
-import re
 from pathlib import Path
 from typing import Any
 
 from . import files
-from .files import StartError, file_hash, short_hash, write
+from .files import StartError, contents, file_hash, short_hash, write
 
 KEPT, MANIFEST = ".pac/handout", "handout.json"
-CODE = re.compile(r"(pac_lib|starter)/.*|start\.py")
-OURS = re.compile(rf"{CODE.pattern}|build/.*|README\.md|pyproject\.toml|handout\.json")
+CODE = ("pac_lib", "starter", "start.py")  # these are replaced together
+OURS = (*CODE, MANIFEST, "README.md", "pyproject.toml", "build")
 UNZIP_AGAIN = "Unzip the newest handout into a new folder, and run the start.py there."
 
 Entry = dict[str, Any]  # versions, weeks, and the file's hash under the key "fingerprint"
@@ -30,14 +29,10 @@ class Received:
         self.files: dict[str, Entry] = manifest.get("files", {})
         self.requirements: dict[str, str] = manifest.get("requirements", {})
 
-    def code_files(self) -> dict[str, bytes]:
-        """The library and the starter, which are replaced together."""
-        paths = files.visible_files(self.folder).items()
-        return {name: path.read_bytes() for name, path in paths if CODE.fullmatch(name)}
-
     def is_whole(self) -> bool:
         """Whether the library and the starter are as they were sent."""
-        return self.code.get("fingerprint") == short_hash(sorted(self.code_files().items()))
+        code = contents(self.folder, CODE)
+        return self.code.get("fingerprint") == short_hash(sorted(code.items()))
 
     def holds(self, name: str) -> bool:
         """Whether the file is here, and still as it was sent."""
@@ -47,11 +42,9 @@ class Received:
         """What a student wrote or added here, in the handout and not in the course folder."""
         paths = files.visible_files(self.folder)
         environments = tuple(n.removesuffix("pyvenv.cfg") for n in paths if "pyvenv.cfg" in n)
-        return {
-            name: path.read_bytes()
-            for name, path in paths.items()
-            if not (name.startswith(environments) or OURS.fullmatch(name) or self.holds(name))
-        }
+        added = [name for name in paths if name.partition("/")[0] not in OURS]
+        own = [name for name in added if not (name.startswith(environments) or self.holds(name))]
+        return contents(self.folder, own)
 
     def take(self, handout: "Received") -> None:
         """Keep what is newer in the handout, unless it was edited or lost there."""
@@ -59,7 +52,7 @@ class Received:
         if not (self.is_whole() and handout.code) or _is_newer(handout.code, self.code):
             if not handout.is_whole():
                 raise StartError(f"Files in {handout.folder} are missing or changed. {UNZIP_AGAIN}")
-            files.mirror(handout.code_files(), self.code_files(), self.folder)
+            files.mirror(handout.folder, self.folder, CODE)
             self.code = _joined(handout.code, self.code)
             self.requirements |= handout.requirements
         for name, entry in handout.files.items():

@@ -8,11 +8,12 @@ from autograder.core.course import Course, CourseError
 from autograder.core.rubrics import read_rubrics
 from autograder.schedule.calendar import load_schedule
 from pac_tools.problems import read_sheet, sheet_path
+from pac_tools.release.delivery import rendered, student_files
 from pac_tools.release.edition import Edition
-from pac_tools.release.layout import rendered, student_files
-from pac_tools.release.solutions import solution_files
+from pac_tools.release.sending import solution_files
 from pac_tools.starter.files import page, text_hash
 from pac_tools.starter.folder import CourseFolder
+from pac_tools.starter.received import KEPT
 from pac_tools.study.scores import load_master
 
 WELCOME = [
@@ -31,13 +32,13 @@ def update(course: Course, root: Path, solved_week: str | None) -> str:
     staffs = [course.root / name for name in ("course", "source", "release", "staff")]
     if course.root.is_relative_to(root) or any(map(root.is_relative_to, staffs)):
         raise CourseError(f"{root} has the course's own files. Name a new one, as in ~/pac-study.")
-    if (root / ".pac/handout").exists():
+    if (root / KEPT).exists():
         raise CourseError(f"{root} is the folder of a class, made by start.py. Name another.")
     weeks = [week for week in load_schedule(course).order if week in course.weeks]
     blanks = {week: nbformat.writes(load_master(course, week).release) for week in weeks}
     editions = [Edition.unverified(course, week, blank) for week, blank in blanks.items()]
-    given = student_files(course, editions, lectures="")
-    files = {place: rendered(file, given) for place, file in {f.place: f for f in given}.items()}
+    given = student_files(course, editions)
+    files = {file.place: rendered(file, given) for file in given}
     files["00-on-your-own.ipynb"] = page(WELCOME)  # by its name, the first page to open
     if solved_week:
         files |= solution_files(course, solved_week)

@@ -13,14 +13,14 @@ from autograder.grading.saving import update_gradebook
 from autograder.schedule.calendar import load_schedule, unmet_needs
 from autograder.schedule.lateness import copy_due_dates
 from autograder.schedule.settings import FILE as SCHEDULE
-from pac_tools import material
-from pac_tools.new_course import MADE_WITH, write_course
+from pac_tools import shipped_folder
+from pac_tools.new_course import FOLDERS, LOOSE_FILES, MADE_WITH, write_course
 from pac_tools.starter.files import contents
 from pac_tools.upgrade import old
 from pac_tools.upgrade.merging import Merge, merge_records, record_meanings
 
 # Any file that is not named here may be about a student.
-MATERIAL = (*material.FOLDERS, *old.layout.FOLDERS, *material.LOOSE_FILES, "README.md", MADE_WITH)
+MATERIAL = (*FOLDERS, *old.layout.FOLDERS, *LOOSE_FILES, "README.md", MADE_WITH)
 CLASS_RECORDS = re.compile(
     r"\..*|submitted|autograded|feedback|attempts|exchange|handouts|records|marking|site|exams"
     r"|upgrade|gradebook\.db.*|grades.*\.csv|__pycache__"
@@ -31,7 +31,7 @@ DATED = re.compile(r"""(?m)^[ \t]*["']?(first_day|breaks|release|due)["']?\s*=\s
 
 def upgrade(course: Course, named: Collection[str] = (), dry_run: bool = False) -> list[str]:
     """`pac upgrade`, which takes the `named` weeks too if they would wait. Return a report."""
-    if course.root == material.shipped_folder():
+    if course.root == shipped_folder():
         raise CourseError("This is the project's own clone, which `git pull` upgrades.")
     load_schedule(course)  # a mistake in it should be mended before anything is written
     if dry_run:
@@ -57,22 +57,16 @@ def upgrade_files(course: Course, named: Collection[str], taught: Course) -> lis
     merge = Merge(course, named, taught)
     record_meanings(course)
     merge.run()
-    return lines + merge.report() + merge_records(course, material.shipped_folder())
+    return lines + merge.report() + merge_records(course, shipped_folder())
 
 
 @contextmanager
 def copy_of_material(course: Course) -> Iterator[Course]:
     """A temporary course with this one's material, and none of its class records."""
     with TemporaryDirectory() as folder:
-        for name, data in read_files(course, MATERIAL).items():
+        for name, data in contents(course.root, MATERIAL).items():
             write_atomically(Path(folder, name), data)
         yield Course(Path(folder))
-
-
-def read_files(course: Course, tops: Collection[str]) -> dict[str, bytes]:
-    """These files of the course, and those in these folders that are not hidden, by path."""
-    loose = {top: path.read_bytes() for top in tops if (path := course.root / top).is_file()}
-    return loose | {f"{top}/{n}": b for top in tops for n, b in contents(course.root / top).items()}
 
 
 def roll_over(folder: Path, last_year: Path) -> list[str]:
@@ -90,7 +84,7 @@ def roll_over(folder: Path, last_year: Path) -> list[str]:
         lines = _separate_stores(last, folder.resolve(), copy.root / CONFIG)
         lines += upgrade_files(copy, (), taught=copy)
         old.exam_history(last).for_next_year().save(copy)
-        course = write_course(folder, read_files(copy, [*MATERIAL, "upgrade", "records"]))
+        course = write_course(folder, contents(copy.root, [*MATERIAL, "upgrade", "records"]))
     if any(dates.due or dates.release for dates in load_schedule(course).weeks.values()):
         lines.append(f"{SCHEDULE} still has some of last year's dates. Change them first.")
     others = [p.name for p in sorted(last.root.iterdir()) if not CLASS_RECORDS.fullmatch(p.name)]

@@ -15,7 +15,7 @@ from autograder.core.submissions import entries_that_count, submitted_students
 from autograder.core.versions import keep_versions
 from autograder.schedule.settings import FILE as SCHEDULE
 from autograder.schedule.settings import read_settings, read_week_settings
-from pac_tools.material import shipped_folder
+from pac_tools import shipped_folder
 from pac_tools.new_course import MADE_WITH, MadeWith, course_files, fingerprint
 from pac_tools.references import Numbering
 from pac_tools.references.record import RECORD, NumberRecord, description

@@ -13,8 +13,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from pac_tools.release.delivery import write_handout
 from pac_tools.release.edition import Edition
-from pac_tools.release.handout import write_handout
 from pac_tools.starter import command
 from pac_tools.starter.files import StartError, contents
 

@@ -82,9 +82,9 @@ def test_every_edit_is_kept_and_its_links_follow(old):
     after = contents(old)
     assert after["staff/week01/rubric.toml"] == before["rubrics/week01.toml"]
     assert after["staff/week01/bank.md"] == before["problems/bank/week01.md"]
-    assert after["staff/week01/coin.png"] == before["problems/coin.png"]
+    assert after["staff/problems/coin.png"] == before["problems/coin.png"]
     assert b"(../../course/01-what-is-learning.ipynb), find" in after["staff/week01/problems.md"]
-    assert b"I show [the coin](coin.png)" in after["staff/week01/notes.md"]
+    assert b"I show [the coin](../problems/coin.png)" in after["staff/week01/notes.md"]
     assert b"[week 10](../week10/notes.md#plan)" in after["staff/week03/notes.md"]
     link = "[the sheet](../staff/week01/week01-problems.ipynb)"
     assert link.encode() in after["course/01-what-is-learning.ipynb"]

@@ -11,10 +11,10 @@ from sqlalchemy import make_url
 
 from autograder.core.course import Course, CourseError, write_atomically
 from autograder.schedule.settings import read_settings
+from pac_tools import shipped_folder
 from pac_tools.building.file_text import file_text
 from pac_tools.exams.history import History, Sitting
 from pac_tools.exams.questions import ExamQuestion
-from pac_tools.material import shipped_folder
 from pac_tools.new_course import MADE_WITH, MadeWith
 from pac_tools.upgrade.old.layout import BACKUP, MOVED, Layout
 from pac_tools.upgrade.old.records import convert_records

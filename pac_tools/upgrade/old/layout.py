@@ -8,11 +8,10 @@ import zipfile
 from importlib.metadata import version
 from importlib.util import resolve_name
 from pathlib import Path
-from urllib.parse import quote
 
 from autograder.core.course import Course, write_atomically
 from autograder.core.versions import keep_versions
-from pac_tools.material import shipped_folder
+from pac_tools import shipped_folder
 from pac_tools.new_course import MadeWith, fingerprint
 from pac_tools.release.links import Notebook, edit_markdown, notebook_file, path_between, retarget
 from pac_tools.starter.files import contents
@@ -41,13 +40,9 @@ class Layout:
         # An old course took the checks and helpers that it lacked from the installed package.
         with zipfile.ZipFile(Path(__file__).with_name("checks-2.0.0.zip")) as archive:
             self.installed = {name: archive.read(name) for name in archive.namelist()}
-        self.own = {
-            f"{folder}/{name}": data
-            for top in (course.root / BACKUP, course.root)  # a killed run has moved some already
-            for folder in MOVED
-            for name, data in contents(top / folder).items()
-            if not name.endswith("__init__.py")
-        }
+        own = contents(course.root / BACKUP, MOVED)  # a killed run has moved some already
+        own |= contents(course.root, MOVED)
+        self.own = {name: data for name, data in own.items() if not name.endswith("__init__.py")}
         self.files = self.installed | self.own
 
     def is_as_shipped(self, name: str, data: bytes) -> bool:
@@ -67,11 +62,6 @@ class Layout:
                 return f"staff/helpers/{code[2]}_v2.py"
             is_taken = code[1] == "probes" and f"autograder/exercises/{code[2]}.py" in self.files
             return f"staff/helpers/{code[2]}{'_probes' * is_taken}.py"
-        if name.startswith("problems/") and not name.endswith(".md"):
-            for sheet, text in self.own.items():  # a picture joins the first sheet that shows it
-                shown = name.removeprefix("problems/")
-                if re.fullmatch(r"problems/week\d+\.md", sheet) and quote(shown).encode() in text:
-                    return posixpath.join(posixpath.dirname(self.place(sheet)), shown)
         name = re.sub(r"^autograder/(exercises|probes)/", "staff/helpers/", name)
         return re.sub(r"^docs/teaching/|^(?=(autograder|problems|rubrics)/)", "staff/", name)
 

@@ -9,7 +9,7 @@ from autograder.core.course import Course
 from pac_tools.building.file_text import notebook_text
 from pac_tools.building.secrets import Secrets
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path
-from pac_tools.release.solutions import is_still_secret, worked_assignment
+from pac_tools.release.sending import is_still_secret, worked_assignment
 from tests.support import ROOT, pac
 
 
@@ -58,7 +58,7 @@ def test_they_wait_for_every_deadline_extension_and_late_day(out):
 
 
 def test_no_weeks_solutions_give_away_a_later_weeks_or_the_exams(monkeypatch):
-    monkeypatch.setattr("pac_tools.release.solutions.still_open", lambda _, other: other > week)
+    monkeypatch.setattr("pac_tools.release.sending.still_open", lambda _, other: other > week)
     course = Course(ROOT)
     secrets = Secrets(course)
     for week in course.weeks:

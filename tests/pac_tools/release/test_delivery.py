@@ -10,9 +10,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from nbgrader.utils import compute_checksum
 
 from autograder.core.course import CourseError
+from pac_tools.release.delivery import send_to_exchange, write_handout
 from pac_tools.release.edition import Edition
-from pac_tools.release.exchange import send_to_exchange
-from pac_tools.release.handout import write_handout
 from tests.notebooks import cell, solved
 
 
