@@ -1,21 +1,46 @@
 """The sandboxes that confine students' code, and a trial that finds one which works here.
 
-`rules` says what a confined process may reach. On Linux, `enter` applies that to the process.
+What a process may reach is written as rules for bubblewrap, Landlock and Seatbelt. On Linux,
+`enter` applies them to the process.
 """
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import NamedTuple
 
-from autograder.confinement.rules import RULES, Access, seatbelt, secret_folders
 from autograder.core.course import Course, CourseError
 
+PACKAGE = Path(__file__).parents[1]
+PREFIXES = (Path(sys.prefix), Path(sys.base_prefix))
+SITE_PACKAGES = [Path(p) for p in sys.path if p.endswith(("site-packages", "dist-packages"))]
+SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
+# Landlock denies a file without hiding it, and libraries open these if they exist.
+LINUX = """/dev/urandom /dev/random /dev/zero /etc/localtime /etc/mime.types /etc/os-release
+    /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu /sys/fs/cgroup/cpu.max
+    /sys/fs/cgroup/cpu"""
+# The system's libraries and fonts, and the libraries that Homebrew's and MacPorts' Pythons link to.
+MACOS = """/System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes /Library/Fonts
+    /private/var/db/dyld /private/var/db/timezone /private/etc/apache2/mime.types
+    /opt/homebrew/Cellar /opt/local/lib"""
+BWRAP = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --proc /proc --dev /dev"
+SEATBELT = """(version 1)
+(deny default)
+(allow process-exec process-fork file-read-metadata ipc-posix-sem)
+(allow signal process-info* (target same-sandbox))
+(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.")
+  (sysctl-name-prefix "kern.os") (sysctl-name "kern.version" "kern.hostname" "kern.argmax"))
+(allow file-read* (literal "/" "/dev/urandom" "/dev/random" "/dev/zero"))
+(allow file-read* file-write-data (literal "/dev/null"))
+"""
 BY_SYSTEM = {"linux": ("bubblewrap", "landlock"), "darwin": ("seatbelt",)}
 TRIAL = """
 import contextlib, os, signal, socket, sys
@@ -42,6 +67,45 @@ print("finished")
 """
 
 
+class Access(NamedTuple):
+    """Folders to write in (`scratch`), to read besides the system (`given`), and to hide."""
+
+    scratch: Path
+    given: Path
+    secrets: tuple[Path, ...] = ()
+
+    @property
+    def readable(self) -> list[Path]:
+        """What may be read. A secret folder may lie inside one of these, or around it."""
+        python = [p / part for p in PREFIXES for part in ("bin", "lib", "lib64", "pyvenv.cfg")]
+        link = Path(sys.executable)
+        while link.is_symlink():  # from a virtual environment's interpreter to the real one
+            link = Path(os.path.normpath(link.parent / link.readlink()))
+            python.append(link.parent)
+        return [p for p in [*map(Path, SYSTEM), *python, *SITE_PACKAGES, self.given] if p.exists()]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The variables that a kernel needs, and nothing else of the grader's."""
+        kept = ["SYSTEMROOT", "PATH"] if sys.platform == "win32" else ["LD_LIBRARY_PATH"]
+        return {
+            "LANG": "C.UTF-8",
+            "LOKY_MAX_CPU_COUNT": "2",  # n_jobs=-1 means the same on every machine
+            "MPLBACKEND": "agg",
+            "MPLCONFIGDIR": str(self.scratch / "matplotlib"),
+            "NBGRADER_EXECUTION": "autograde",
+            "PIP_NO_INDEX": "1",  # `%pip install` gives up at once, and changes nothing
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), "/usr/bin", "/bin"]),
+            "PYTHONPATH": os.pathsep.join(map(str, [self.given, *SITE_PACKAGES])),
+            "TMPDIR": str(self.scratch / "tmp"),
+            **dict.fromkeys(["HOME", "USERPROFILE"], str(self.scratch / "home")),
+            **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+            **{name: os.environ[name] for name in kept if name in os.environ},
+        }
+
+
 class Confinement(NamedTuple):
     """The sandbox that passed the trial. If none did, `name` is empty and `why_none` says why."""
 
@@ -65,14 +129,15 @@ def find_confinement(course: Course) -> Confinement:
     return _first_to_pass(names, course.root, secret_folders(course))
 
 
-def require_confinement(course: Course, week: str) -> None:
-    """Refuse to go on unless students' code can be confined."""
-    if why := find_confinement(course).why_none:
-        raise CourseError(
-            f"Nothing was graded, because no sandbox works here: {why}.\n"
-            "The last section of docs/grading.md has remedies. To let students' code read and "
-            f"change all that you can, run `pac grade {week} --no-sandbox`."
-        )
+def require_confinement(course: Course, week: str) -> Confinement:
+    """Return the sandbox for students' code, or refuse to go on."""
+    if (found := find_confinement(course)).name:
+        return found
+    raise CourseError(
+        f"Nothing was graded, because no sandbox works here: {found.why_none}.\n"
+        "The last section of docs/grading.md has remedies. To let students' code read and "
+        f"change all that you can, run `pac grade {week} --no-sandbox`."
+    )
 
 
 @cache  # each `pac` command is a process of its own, so each holds the trial once
@@ -111,3 +176,69 @@ def trial_failure(confinement: Confinement, root: Path, secrets: tuple[Path, ...
         return f"cannot start ({last_words or f'exit status {done.returncode}'})"
     escapes = lines[:-1] + changed
     return f"let a process {', '.join(escapes)}" if escapes else ""
+
+
+def secret_folders(course: Course) -> tuple[Path, ...]:
+    """Return the course, its exchange and the staff's packages, which hold the solutions too."""
+    folders = [course.root, Path(course.config.Exchange.get("root", course.root))]
+    for name in ("autograder", "pac_tools"):
+        folders += [folder / name for folder in [PACKAGE.parent, *SITE_PACKAGES]]
+        folders += [found for p in PREFIXES for found in p.glob(f"lib/*/*-packages/{name}")]
+    return tuple(sorted({folder.resolve() for folder in folders if folder.is_dir()}))
+
+
+def bubblewrap(access: Access) -> list[str]:
+    """Return bubblewrap's command line, which mounts only the allowed folders."""
+    mounts = {path: ["--ro-bind", path, path] for path in access.readable}
+    covered = {
+        view / secret.relative_to(view.resolve())
+        for secret in access.secrets
+        for view in mounts
+        if secret.is_relative_to(view.resolve())
+    }
+    mounts |= {path: ["--tmpfs", path] for path in covered}
+    for inside, outside in [("/tmp", "tmp"), ("/dev/shm", "tmp"), (str(access.scratch), ".")]:
+        mounts[Path(inside)] = ["--bind", access.scratch / outside, inside]
+    options = [option for path in sorted(mounts) for option in mounts[path]]
+    options += [option for path in [*covered, "/dev", "/"] for option in ("--remount-ro", path)]
+    folders = [*os.get_exec_path(), sysconfig.get_path("scripts"), "/usr/local/bin", "/usr/bin"]
+    found = shutil.which("bwrap", path=os.pathsep.join(folders))  # the process has another PATH
+    return [os.path.abspath(found) if found else "bwrap", *BWRAP.split(), *map(str, options)]
+
+
+def landlock(access: Access) -> dict[str, list[Path]]:
+    """Return the paths that Landlock lets a process read, list and write."""
+
+    def without_secrets(path: Path) -> Iterator[Path]:  # Landlock has no rule that denies
+        if not any(secret.is_relative_to(path) for secret in access.secrets):
+            yield path
+        elif path not in access.secrets:
+            for part in path.iterdir():
+                if not part.is_symlink():  # a rule for a link would open up what it leads to
+                    yield from without_secrets(part)
+
+    readable = {path.resolve() for path in [*access.readable, *map(Path, LINUX.split())]}
+    return {
+        "read": [part for path in readable for part in without_secrets(path)],
+        "list": SITE_PACKAGES,  # an import lists them, and they may have been split up
+        "write": [access.scratch, Path("/dev/null")],
+    }
+
+
+def seatbelt(access: Access) -> list[str]:
+    """Return sandbox-exec's command line. It has not been run on a Mac, and rests on the trial."""
+    framework = [prefix / part for prefix in PREFIXES for part in ("Python", "Resources")]
+    readable = [*access.readable, *framework, *map(Path, MACOS.split())]
+    read = "file-read-data file-read-xattr file-map-executable"
+    rights = {path.resolve(): f"allow {read}" for path in readable}
+    rights |= dict.fromkeys(access.secrets, f"deny {read}")
+    rights[access.scratch] = f"allow {read} file-write*"
+    # The last rule that matches wins, so a folder comes before what lies inside it.
+    profile, paths = SEATBELT, []
+    for number, path in enumerate(sorted(rights)):
+        profile += f'({rights[path]} (subpath (param "P{number}")))\n'
+        paths += ["-D", f"P{number}={path}"]
+    return ["/usr/bin/sandbox-exec", "-p", profile, *paths]
+
+
+RULES = {"bubblewrap": bubblewrap, "landlock": landlock, "seatbelt": seatbelt}

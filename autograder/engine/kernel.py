@@ -11,12 +11,12 @@ from typing import Any
 from nbformat import NotebookNode
 
 from autograder.checks.exercise import Exercise
-from autograder.engine.limits import CELL_SECONDS, ENDED, LOOK_EVERY, SUBMISSION_SECONDS, Meter
-from autograder.engine.outputs import error_output, keep
+from autograder.engine.outputs import error_output, errors_in, keep
 from autograder.engine.reading import Ungradable
-from autograder.engine.sandbox import Sandbox
+from autograder.engine.sandbox import ENDED, LOOK_EVERY, SUBMISSION_SECONDS, Meter, Sandbox
 
 MARK = b"\x1epac\x1e"  # as in `shell`, which only a kernel imports
+SELF_CHECK_SECONDS, CELL_SECONDS = 10, 60
 MOST_RESTARTS, LONGEST_MESSAGE = 25, 200 * 10**6
 NO_START = (
     "Python did not start for grading ({}). The fault is in this machine's installation "
@@ -39,12 +39,9 @@ class Reply:
     fault: str = ""
 
     @property
-    def errors(self) -> list[str]:
-        return [f"{o.ename}: {o.evalue}" for o in self.outputs if o.output_type == "error"]
-
-    @property
     def error(self) -> str:
-        return self.errors[-1] if self.errors else ""
+        """The last error, as "Name: text"."""
+        return next(reversed(errors_in(self.outputs)), "")
 
 
 class Kernel:
@@ -54,9 +51,9 @@ class Kernel:
         self.folder = TemporaryDirectory(prefix="pac-", ignore_cleanup_errors=True)
         scratch = Path(self.folder.name).resolve() / "scratch"
         self.process, self.settings = sandbox.start(scratch)
-        self.meter = Meter(self.process.pid, scratch, sandbox.limits)
+        self.meter, self.stop = Meter(self.process.pid, scratch, sandbox.limits), sandbox.stop
 
-    def ask(self, request: dict[str, Any], seconds: float, stop: threading.Event) -> Reply:
+    def ask(self, request: dict[str, Any], seconds: float) -> Reply:
         """Send one of the requests that `shell` knows, and wait for the reply or for a limit."""
         reply = Reply()
         self.meter.allow(seconds)
@@ -64,7 +61,7 @@ class Kernel:
         self.talk.start()
         while self.talk.is_alive() and not reply.fault:
             self.talk.join(LOOK_EVERY)
-            if stop.is_set():
+            if self.stop.is_set():
                 raise Ungradable("grading was interrupted")
             if breach := self.meter.breach():
                 reply.fault = breach
@@ -121,8 +118,8 @@ class Session:
     Time limits are given before `c.Limits.time_factor` applies.
     """
 
-    def __init__(self, sandbox: Sandbox, stop: threading.Event) -> None:
-        self.sandbox, self.stop = sandbox, stop
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.sandbox = sandbox
         self.kernel: Kernel | None = None
         self.history: list[tuple[dict[str, Any], float]] = []
         self.spent: list[float] = []  # processor seconds of each kernel that is gone
@@ -143,9 +140,7 @@ class Session:
 
     def probe(self, exercise: Exercise) -> Reply:
         """Call an exercise's function on the hidden inputs."""
-        request = {"probe": exercise.name, "cases": self.sandbox.inputs[exercise.name]}
-        staff = {"files": self.sandbox.probes, "week": self.sandbox.master.week}
-        return self._ask(request | staff, exercise.seconds)
+        return self._ask(self.sandbox.probe_requests[exercise.name], exercise.seconds)
 
     def forget(self) -> None:
         """Go on as if no code had run."""
@@ -169,7 +164,7 @@ class Session:
             if len(self.spent) >= MOST_RESTARTS:
                 raise Ungradable(f"the notebook stopped its kernel {MOST_RESTARTS} times")
             kernel = self.kernel = Kernel(self.sandbox)
-            if (reply := kernel.ask(kernel.settings, CELL_SECONDS, self.stop)).fault:
+            if (reply := kernel.ask(kernel.settings, CELL_SECONDS)).fault:
                 self.close()
                 said = "".join(output.get("text", "") for output in reply.outputs).splitlines()
                 raise Ungradable(NO_START.format(" ".join(said[-3:]) or f"it {reply.fault}"))
@@ -183,7 +178,7 @@ class Session:
         kernel, factor = self._ready_kernel(), self.sandbox.limits.time_factor
         if sum(self.spent) + kernel.meter.spent > (most := SUBMISSION_SECONDS * factor):
             raise Ungradable(f"the notebook needs more than {most:g} s in all")
-        if (reply := kernel.ask(request, seconds * factor, self.stop)).fault:
+        if (reply := kernel.ask(request, seconds * factor)).fault:
             self.close()
             reply.stopped, reply.bound = True, frozenset()
             reply.outputs.append(error_output("Stopped", f"This cell {reply.fault}."))

@@ -1,9 +1,10 @@
-"""Load a week's assignment for grading: the notebook with solutions, and the students' version."""
+"""Load a week's assignment for grading: its two notebooks, its parts and their checks."""
 
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from nbformat import NotebookNode, reads
 
@@ -13,9 +14,19 @@ from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.core.versions import known_versions
 from autograder.engine.reading import BareCell, bare_cell
-from autograder.engine.statements import definition, statements
+from autograder.engine.statements import statements
 
-CHECK = re.compile(r"from autograder import check;check\('(.+)', '(.+)', points=([\d.]+)\)")
+CHECK = re.compile(r"from autograder import check;check\('(.+)', '(\w+)', points=([\d.]+)\)")
+
+
+class Part(NamedTuple):
+    """An exercise or written answer. `grade_id` is the cell with its points, `answer_id` the one
+    with the answer and the TA's comment, and `name` is what tables and feedback call it."""
+
+    name: str
+    grade_id: str
+    answer_id: str
+    points: float
 
 
 @dataclass
@@ -49,13 +60,8 @@ class Master:
 
     @cached_property
     def boxes(self) -> dict[str, str]:
-        """The grade id of the answer cell behind each check, by the check's grade id."""
-        return {
-            grade_id: metadata(cell).grade_id
-            for grade_id, exercise in self.checks.items()
-            for cell in reversed(self.source.cells)
-            if is_answer(cell) and definition(cell.source, exercise.name)
-        }
+        """The grade id of each part's answer cell, by the part's own."""
+        return {part.grade_id: part.answer_id for part in parts(self.source)}
 
     @cached_property
     def checks(self) -> dict[str, Exercise]:
@@ -63,7 +69,7 @@ class Master:
         exercises, checks, week = load_exercises(self.course, self.week), {}, self.week
         for cell in [c for c in self.source.cells if is_test(c) and "autograder" in c.source]:
             grade_id, points = metadata(cell).grade_id, metadata(cell).points
-            call = CHECK.fullmatch(";".join(each.meaning for each in statements(cell.source)))
+            call = _check_call(cell)
             if not call or (call[1], float(call[3])) != (week, points):
                 raise CourseError(
                     f"In {week}, the cell {grade_id} must hold only `from autograder import "
@@ -76,3 +82,33 @@ class Master:
                 )
             checks[grade_id] = exercises[call[2]]
         return checks
+
+
+def parts(master: NotebookNode) -> list[Part]:
+    """In the notebook's order. Self-checks are among them, since they can get extra credit."""
+    found: list[Part] = []
+    answers = {metadata(cell).grade_id: cell.source for cell in master.cells if is_answer(cell)}
+    answer_id = ""
+    for cell in master.cells:
+        grade_id, is_task = metadata(cell).get("grade_id", ""), metadata(cell).get("task")
+        if is_answer(cell) or is_task:
+            answer_id = grade_id
+        if not (metadata(cell).get("grade") or is_task):
+            continue
+        function = call[2] if (call := _check_call(cell)) else ""
+        points = float(metadata(cell).get("points") or 0)
+        name = grade_id.removesuffix("-check")
+        if grade_id.startswith("cell-") and points:  # an id that nbgrader's sidebar made up
+            name = function or f"question {sum(part.points > 0 for part in found) + 1}"
+        if name in [part.name for part in found]:
+            name = grade_id
+        defining = (box for box in answers if re.search(rf"(?m)^def {function}\b", answers[box]))
+        own_box = next(defining, answer_id) if function else answer_id
+        found.append(Part(name, grade_id, own_box, points))
+    return found
+
+
+def _check_call(cell: NotebookNode) -> re.Match[str] | None:
+    """The week, the function and the points in a cell that only calls `check`."""
+    code = statements(cell.source) if "autograder" in cell.source else ()
+    return CHECK.fullmatch(";".join(statement.meaning for statement in code))

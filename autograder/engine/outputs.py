@@ -42,6 +42,11 @@ def error_output(name: str, message: str, traceback: list[str] | None = None) ->
     return new_output("error", ename=name, evalue=message, traceback=traceback or [message])
 
 
+def errors_in(outputs: list[NotebookNode]) -> list[str]:
+    """Return each error among a cell's outputs, as "Name: text"."""
+    return [f"{each.ename}: {each.evalue}" for each in outputs if each.output_type == "error"]
+
+
 def _display(data: dict[str, Any]) -> tuple[str, str] | None:
     """Return the format and content in which to keep an output, unless its plain text will do."""
     if picture := picture_in(data):

@@ -5,19 +5,21 @@ tests come from the present master, so of the submitted file only the student's 
 """
 
 import copy
+import re
 from collections import defaultdict
+from dataclasses import replace
+from functools import reduce
+from itertools import groupby
 from typing import NamedTuple
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder.core.notebooks import is_answer, is_test, metadata
-from autograder.engine.answers import Answers
-from autograder.engine.joining import join_split_cells
 from autograder.engine.master import Master
-from autograder.engine.placing import TOP, Placement, same_cell
+from autograder.engine.placing import TOP, Answers, Placement, same_cell
 from autograder.engine.reading import BareCell
-from autograder.engine.statements import statements
+from autograder.engine.statements import compiles, statements
 
 INSTALLER = "pac-install"  # the first cell of a notebook from the web site
 NEARBY = "(The answer is in the cells that the student added next to this one.)"
@@ -58,11 +60,33 @@ def rebuild(master: Master, cells: list[BareCell]) -> Rebuilt:
     return Rebuilt(notebook, answers.texts, list(dict.fromkeys(placed.repairs)), answers.doubts)
 
 
+def join_split_cells(cells: list[BareCell]) -> list[BareCell]:
+    """Join the pieces of a code cell that was split, if they compile only together.
+
+    JupyterLab gives each piece the cell's grade id.
+    """
+    joined = []
+    for grade_id, group in groupby(cells, lambda cell: cell.kind == "code" and cell.grade_id):
+        pieces = list(group)
+        sources = [piece.source for piece in pieces if piece.source.strip()]
+        if grade_id and not all(map(compiles, sources)):
+            whole = reduce(_join, sources)
+            pieces = [replace(pieces[0], source=whole)] if compiles(whole) else pieces
+        joined += pieces
+    return joined
+
+
+def _join(above: str, below: str) -> str:
+    """A split at the first letter of a line leaves that line's indentation in the cell above."""
+    indentation_left = re.search(r"\n +\Z", above) and not below[0].isspace()
+    return above + ("" if indentation_left else "\n") + below
+
+
 def _assemble(master: Master, placed: Placement, answers: Answers) -> list[NotebookNode]:
     """Gather, for each slot, the cells that stand in it and those that follow it."""
     inside, after = defaultdict(list), defaultdict(list)
     free, last = dict(enumerate(placed.slots)), TOP
-    answered = [box for check, box in master.boxes.items() if check in answers.defined_at]
+    answered = [master.boxes[check] for check in answers.defined_at]
     for number, now in enumerate(master.versions[0]):
         cell = copy.deepcopy(master.release.cells[number])
         if is_test(cell):  # with its hidden part
@@ -80,10 +104,9 @@ def _assemble(master: Master, placed: Placement, answers: Answers) -> list[Noteb
             inside[last].insert(0, cell)
     for slot, gone in free.items():
         inside[slot] = _older_code(gone, slot, placed, "")
-        if text := placed.filled.get(slot):
-            inside[slot] = [
-                _new(BareCell(gone.kind, text), "added_by_student", "from_older_version")
-            ]
+        if slot in placed.filled:  # the answer to an exercise that is gone may still be called
+            answer = BareCell(gone.kind, placed.filled[slot])
+            inside[slot] = [_new(answer, "added_by_student", "from_older_version")]
     cells = []
     for slot in range(TOP, len(placed.slots)):
         added = [_new(cell, "added_by_student") for cell in placed.added[slot]]
@@ -110,11 +133,8 @@ def _older_code(old: BareCell, slot: int, placed: Placement, present: str) -> li
     if not is_given or present == placed.found.get(slot, old).source:
         return []
     was, now = ({each.meaning for each in statements(text)} for text in (old.source, present))
-    return (
-        [_new(BareCell("code", f"{OLDER}\n{old.source}"), "from_older_version")]
-        if was - now
-        else []
-    )
+    older = BareCell("code", f"{OLDER}\n{old.source}")
+    return [_new(older, "from_older_version")] if was - now else []
 
 
 def _new(cell: BareCell, *flags: str) -> NotebookNode:

@@ -1,29 +1,66 @@
-"""Start a kernel's process, with its folder and limits, in the sandbox that `confinement` found."""
+"""Start a kernel's process in its sandbox, and hold it to limits on time, memory and disk."""
 
 import base64
 import compileall
 import os
 import shutil
+import signal
 import socket
 import sys
 import threading
+import time
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, STDOUT, Popen
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
+import psutil
+from traitlets import Float, Int
+from traitlets.config import Configurable
+
 import pac_lib
 from autograder.checks.loading import probe_files
-from autograder.confinement import Confinement, find_confinement
-from autograder.confinement.rules import PACKAGE, RULES, Access, secret_folders
-from autograder.engine.limits import Limits
+from autograder.confinement import RULES, Access, Confinement, find_confinement, secret_folders
 from autograder.engine.master import Master
 
 CAN_FORK = sys.platform == "linux"  # macOS's libraries do not survive a fork, and Windows has none
-SCRIPTS = ("confinement/enter.py", "engine/launch.py", "engine/shell.py", "checks/runner.py")
+SCRIPTS = ("confinement/enter.py", "engine/shell.py", "checks/runner.py")
+# The imports make many objects and no garbage, so they run with the collector off.
+START = "import gc; gc.disable(); import pac_shell; pac_shell.main()"
+SUBMISSION_SECONDS = 400
+# Time is counted on the processor, so that a busy machine gives the same grade as an idle one.
+# The clock matters only for code that sleeps or waits.
+CLOCK_ALLOWANCE = 6
+MOST_FILES = 2000
+SANDBOX_PROCESSES = 4  # bubblewrap's own, which are not the student's
+LOOK_EVERY = 0.2  # seconds
+OUT_OF_TIME, ENDED = "ran out of time", "ended the Python process"
+
+
+class Limits(Configurable):
+    """The limits that nbgrader_config.py can set, as in `c.Limits.memory_mb = 4000`."""
+
+    time_factor = Float(1, min=0.01, help="Multiplies every time limit.").tag(config=True)
+    memory_mb = Int(2000, min=300).tag(config=True)
+    disk_mb = Int(200, min=1).tag(config=True)
+    processes = Int(64, min=4).tag(config=True)
+
+    def hard(self, sandbox: str) -> dict[str, int]:
+        """Return the system's caps on each process, which hold between two looks of the meter."""
+        # Outside bubblewrap, this cap would count all the user's processes.
+        processes = {"RLIMIT_NPROC": 16 * self.processes} if sandbox == "bubblewrap" else {}
+        return processes | {
+            "RLIMIT_CORE": 0,
+            "RLIMIT_CPU": int(2 * SUBMISSION_SECONDS * self.time_factor),
+            "RLIMIT_DATA": self.memory_mb * 10**6,
+            "RLIMIT_FSIZE": self.disk_mb * 10**6,
+            "RLIMIT_NOFILE": 512,
+        }
 
 
 @cache
@@ -40,13 +77,13 @@ class Launcher:
         given = self.given = Path(self.folder.name).resolve()
         shutil.copytree(Path(pac_lib.__file__).parent, given / "pac_lib")
         for name in SCRIPTS:
-            shutil.copy(PACKAGE / name, given / f"pac_{Path(name).name}")
+            shutil.copy(Path(__file__).parents[1] / name, given / f"pac_{Path(name).name}")
         compileall.compile_dir(given, quiet=2)  # a kernel cannot keep what it compiles
         for name in ("home", "tmp", "matplotlib"):
             (given / "scratch" / name).mkdir(parents=True)
         for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):
             shutil.copy(fonts, given / "scratch/matplotlib")
-        self.program = [sys.executable, str(given / "pac_launch.py")]
+        self.program = [sys.executable, "-P", "-c", START]
         if can_fork:
             (self.control, theirs), self.turn = socket.socketpair(), threading.Lock()
             with theirs:
@@ -75,10 +112,13 @@ class Sandbox:
         self.confinement = confinement or find_confinement(master.course)
         self.limits = Limits(config=master.course.config)
         self.secrets = secret_folders(master.course)
-        probes = probe_files(master.course, master.week).items()
-        self.probes = {name: base64.b64encode(path.read_bytes()).decode() for name, path in probes}
-        # Made once, before threads ask for them.
-        self.inputs = {check.name: check.inputs for check in master.checks.values()}
+        self.stop = threading.Event()  # once it is set, all that runs is given up
+        paths = probe_files(master.course, master.week).items()
+        files = {name: base64.b64encode(path.read_bytes()).decode() for name, path in paths}
+        self.probe_requests = {
+            each.name: {"probe": each.name, "cases": each.inputs, "files": files, "of": master.week}
+            for each in master.checks.values()
+        }
 
     def start(self, scratch: Path) -> tuple[Any, dict[str, Any]]:
         """Return a new process that may write only in `scratch`, and the first thing to tell it."""
@@ -102,3 +142,67 @@ def _popen(command: list[str], access: Access, **streams: Any) -> Popen[bytes]:
     """In a session of its own, a process does not get the grader's Ctrl-C."""
     home = access.scratch / "home"
     return Popen(command, cwd=home, env=access.environment, start_new_session=True, **streams)
+
+
+class Meter:
+    """Watches a kernel, everything that it starts, and its scratch folder."""
+
+    def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
+        self.family, self.scratch, self.limits = [psutil.Process(pid)], scratch, limits
+        self.times: dict[int, float] = {}  # processor seconds, by process
+        self.spent = self.looked = 0.0
+        self.out_of_memory = f"ran out of memory ({limits.memory_mb} MB)"
+        self.given = list(_sizes(scratch))  # the staff's files are free
+
+    def allow(self, seconds: float) -> None:
+        """Start timing a cell."""
+        self.seconds, self.most_spent = seconds, self.spent + seconds
+        self.deadline = time.monotonic() + CLOCK_ALLOWANCE * seconds
+
+    def breach(self) -> str:
+        """Return the limit that has been passed, in words that follow "the cell"."""
+        if time.monotonic() - self.looked < LOOK_EVERY / 4:  # most cells cost less than a look
+            return ""
+        memory, self.looked = self._look(), time.monotonic()
+        if not self.family[0].is_running():
+            return ENDED
+        if self.spent > self.most_spent or self.looked > self.deadline:
+            return f"{OUT_OF_TIME} ({self.seconds:g} s)"
+        if len(self.family) > self.limits.processes + SANDBOX_PROCESSES:
+            return f"started more than {self.limits.processes} processes"
+        if memory > self.limits.memory_mb * 1e6:
+            return self.out_of_memory
+        too_many = len(self.given) + MOST_FILES + 1
+        sizes = list(islice(_sizes(self.scratch), too_many))
+        if len(sizes) == too_many or sum(sizes) - sum(self.given) >= self.limits.disk_mb * 1e6:
+            return f"wrote more than {self.limits.disk_mb} MB or {MOST_FILES} files"
+        return ""
+
+    def kill(self) -> None:
+        """End the kernel with all that it has started."""
+        self._look()
+        with suppress(OSError, AttributeError):  # Windows has no process groups
+            os.killpg(self.family[0].pid, signal.SIGKILL)  # with its orphans, at one stroke
+        for process in self.family:
+            with suppress(psutil.Error):
+                process.kill()
+
+    def _look(self) -> int:
+        """Find the kernel's processes and the time that they have spent. Return their memory."""
+        memory = 0
+        with suppress(psutil.Error):
+            self.family[1:] = self.family[0].children(recursive=True)
+        for process in self.family:
+            with suppress(psutil.Error):
+                self.times[process.pid] = sum(process.cpu_times()[:2])
+                memory += process.memory_info().rss
+        self.spent = sum(self.times.values())
+        return memory
+
+
+def _sizes(top: Path) -> Iterator[int]:
+    """Yield the bytes of each file and folder in a folder."""
+    for folder, folders, files in os.walk(top):
+        for name in folders + files:
+            with suppress(OSError):
+                yield os.lstat(os.path.join(folder, name)).st_size

@@ -1,21 +1,29 @@
-"""The IPython shell that runs a student's cells inside the sandbox.
+"""The program that a kernel runs: it enters its sandbox, then runs a student's cells in IPython.
+
+On Linux it starts once, as the fork server, which loads the libraries for all kernels. That
+process is told nothing of any course, and runs no student's code. Kernels get a copy of this file,
+so it imports no part of `autograder`.
 
 It differs from a Jupyter kernel where the grader's machine differs from the student's: every figure
-is drawn inline, and an import or a magic that fails does not stop its cell. Kernels get a copy
-of this file, so it imports no part of `autograder`.
+is drawn inline, and an import or a magic that fails does not stop its cell.
 """
 
-import ast
 import base64
 import builtins
+import contextlib
 import dis
+import gc
 import json
 import os
+import queue
 import re
+import signal
+import socket
 import sys
 import tempfile
+import threading
 import traceback
-from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -32,14 +40,69 @@ from traitlets.config import Config
 
 MARK = "\x1epac\x1e"  # in the output, it starts a message; all else is printed text
 MOST_DPI = 150
+PRELOADED = "pac_lib.handin pac_enter landlockpy pyseccomp"
 MACHINERY = (str(Path(IPython.__file__).parent), __file__)  # left out of tracebacks
 DRAWN: WeakKeyDictionary[Figure, None] = WeakKeyDictionary()  # a set that keeps its order
 
 
-def start(will_fork: bool) -> "Shell":
+def main() -> None:
+    """Fork if this is the server, and then be a kernel."""
+    shell = start()
+    if "server" in sys.argv:
+        print_figure(Figure().subplots().figure, "png")  # so that no kernel loads what it needs
+        for name in PRELOADED.split():
+            with contextlib.suppress(Exception):  # a kernel that needs it fails, and says why
+                import_module(name)
+        gc.freeze()
+        serve_forks()
+    gc.enable()
+    confine(**json.loads(sys.stdin.readline()))
+    shell.serve()
+
+
+def serve_forks() -> None:
+    """Fork whenever the grader sends two pipes. Only a child returns, with those as its own."""
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    control = socket.socket(fileno=os.dup(0))
+    while pipes := socket.recv_fds(control, 1, 2)[1]:
+        if not (child := os.fork()):
+            for number, pipe in enumerate([*pipes, pipes[1]]):
+                os.dup2(pipe, number)
+        for pipe in pipes:
+            os.close(pipe)
+        if not child:
+            control.close()
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            return os.setsid()
+        control.send(str(child).encode())
+    os._exit(0)
+
+
+def confine(environment: dict[str, str], limits: dict[str, int], sandbox: Any = None) -> None:
+    """Move into this kernel's own folder and sandbox, and set its hard limits."""
+    os.environ.update(environment)
+    os.chdir(environment["HOME"])
+    tempfile.tempdir = None
+    sys.path_importer_cache.clear()  # it lists folders that are about to be hidden
+    if sandbox:
+        import_module("pac_enter").enter(*sandbox)
+    for name, value in limits.items():
+        with contextlib.suppress(ImportError, ValueError):  # the system has none, or a lower one
+            resource = import_module("resource")
+            resource.setrlimit(getattr(resource, name), (value, value))
+
+
+def listen(pipe: int, requests: queue.Queue[dict[str, Any]]) -> None:
+    """Pass requests on. When the grader is gone, if only by kill -9, end all that runs here."""
+    with open(pipe, "rb") as lines:
+        for line in lines:
+            requests.put(json.loads(line))
+    os._exit(1) if sys.platform == "win32" else os.killpg(0, signal.SIGKILL)
+
+
+def start() -> "Shell":
     """Make this process's shell, and send all that it would display to the grader."""
     shell: Any = Shell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.ast_transformers.append(OneNamePerImport())
     shell.input_transformers_cleanup.append(shell.drop_unknown_cell_magic)
     shell.displayhook.write_format_data = lambda data, _: shell.send("execute_result", data=data)
     shell.display_pub.publish = lambda data, *_, **__: shell.send("display_data", data=data)
@@ -52,8 +115,6 @@ def start(will_fork: bool) -> "Shell":
     shell.enable_matplotlib = lambda gui=None: ("inline", "inline")
     shell.showsyntaxerror = shell.showindentationerror = lambda *_, **__: shell.showtraceback()
     shell.ask_exit, builtins.input = sys.exit, _refuse_input
-    if will_fork:  # draw once, so that no kernel loads what drawing needs
-        print_figure(Figure().subplots().figure, "png")
     return shell
 
 
@@ -75,8 +136,11 @@ def show_figures(*_: Any, **__: Any) -> None:
 class Shell(InteractiveShell):
     """IPython, with its outputs and errors sent to the grader."""
 
-    def serve(self, next_request: Callable[[], dict[str, Any]]) -> None:
-        """Answer the grader for ever, on this process's standard output."""
+    def serve(self) -> None:
+        """Answer the grader's requests for ever. Both come as lines of JSON."""
+        requests: queue.Queue[dict[str, Any]] = queue.Queue()
+        threading.Thread(target=listen, args=(os.dup(0), requests), daemon=True).start()
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.messages, printed = os.fdopen(os.dup(1), "wb"), os.dup(1)
         self.printed = sys.stdout = sys.stderr = os.fdopen(printed, "w", 1, "utf-8", "replace", "")
         self.saved_names: dict[int, dict[str, Any]] = {}
@@ -84,7 +148,7 @@ class Shell(InteractiveShell):
         runner.seed()
         self.send("done")
         while True:
-            self.send("done", **self.answer(next_request()))
+            self.send("done", **self.answer(requests.get()))
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         """Do what the grader asks, and return the fields of its `Reply`."""
@@ -100,7 +164,7 @@ class Shell(InteractiveShell):
             case {"forget": True}:
                 self.reset(new_session=False)
                 np.seterr(all="warn", under="ignore")
-            case {"probe": name, "cases": cases, "files": files, "week": week}:
+            case {"probe": name, "cases": cases, "files": files, "of": week}:
                 folder = Path(tempfile.mkdtemp(dir=os.environ["TMPDIR"]))
                 for path, data in files.items():
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -139,15 +203,6 @@ class Shell(InteractiveShell):
         lines = [line.rstrip() for line in lines + traceback.format_exception_only(error)]
         value = error.msg if isinstance(error, SyntaxError) else str(error)
         self.send("error", ename=type(error).__name__, evalue=value, traceback=lines)
-
-
-class OneNamePerImport(ast.NodeTransformer):
-    """Splits `import a, b` in two, so that a missing package does not cost the other."""
-
-    def visit_Import(self, node: Any) -> list[ast.stmt]:
-        return [type(node)(**vars(node) | {"names": [name]}) for name in node.names]
-
-    visit_ImportFrom = visit_Import
 
 
 def _do_nothing(*_: Any, **__: Any) -> None:

@@ -15,8 +15,8 @@ from pydantic import Field
 from autograder.core.digests import digest
 from autograder.core.notebooks import is_answer, metadata
 from autograder.core.records import Record
+from autograder.engine.master import Part
 from autograder.engine.statements import bound_names, used_names
-from autograder.grading.parts import Part
 
 Key = Literal["submission", "answer", "code", "points", "auto", "doubt"]
 Evidence = dict[Any, Any]

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from autograder.core.course import CourseError
 from autograder.core.decisions import UNDECIDED, Decision, Log
 from autograder.core.rubrics import RubricItem
+from autograder.engine.master import Part
 from autograder.grading.evidence import CHANGED, Evidence, same_work, what_changed
-from autograder.grading.parts import Part
 
 Value = dict[str, Any]
 FIELDS = {"score": ("score", "ticked"), "extra": ("extra",), "comment": ("text",)}

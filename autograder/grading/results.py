@@ -20,8 +20,8 @@ from autograder.core.submissions import (
     misplaced_paths,
     submitted_students,
 )
+from autograder.engine.master import Part
 from autograder.grading.arrival import arrival
-from autograder.grading.parts import Part
 from autograder.grading.week import SCORED, Status, StudentWork, WeekGrades, read_week
 from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness

@@ -22,9 +22,9 @@ from autograder.core.notebooks import read_notebook
 from autograder.core.records import record_names
 from autograder.core.rubrics import read_rubrics, rubric_faults
 from autograder.core.submissions import own_files, submitted_students
+from autograder.engine.master import parts
 from autograder.grading.evidence import Report
 from autograder.grading.marks import Marks
-from autograder.grading.parts import parts
 from autograder.grading.rows import Rows, read_rows, take_outside_marks
 from autograder.schedule.dates import read_timestamp
 from autograder.schedule.lateness import Lateness, LateRules

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, pstdev
 
 from autograder.core.course import Course
-from autograder.grading.parts import Part
+from autograder.engine.master import Part
 from autograder.grading.results import Item, Result, Status, results_in
 from autograder.grading.week import WeekGrades, read_week
 from pac_tools.references.reading import lecture_sections

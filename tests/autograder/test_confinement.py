@@ -4,7 +4,6 @@ import os
 import socket
 import subprocess
 import sys
-import threading
 from contextlib import closing
 from tempfile import TemporaryDirectory
 
@@ -13,8 +12,15 @@ import pytest
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell
 
-from autograder.confinement import BY_SYSTEM, Confinement, find_confinement, rules, trial_failure
-from autograder.confinement.rules import Access, secret_folders
+from autograder.confinement import (
+    BY_SYSTEM,
+    SYSTEM,
+    Access,
+    Confinement,
+    find_confinement,
+    secret_folders,
+    trial_failure,
+)
 from autograder.core.course import CourseError
 from autograder.engine.kernel import Session
 from autograder.engine.master import Master
@@ -103,7 +109,7 @@ def test_secrets_may_lie_inside_and_around_what_is_readable(confinement, tmp_pat
         (tmp_path / name).touch()
     (tmp_path / "usr/link").symlink_to(tmp_path / "course")
     shown = (tmp_path / "course/.venv/lib", tmp_path / "usr")
-    monkeypatch.setattr(rules, "SYSTEM", (*rules.SYSTEM, *shown))
+    monkeypatch.setattr("autograder.confinement.SYSTEM", (*SYSTEM, *shown))
     secrets = (tmp_path / "course", shown[0] / "pac_tools", tmp_path / "usr/local/course")
     paths = [str(tmp_path / name) for name in [*names, "usr/link/grades"]]
     code = f"import os\nprint(*(int(can(open, p)) for p in {paths}))\n"
@@ -248,7 +254,7 @@ plt.rcParams["lines.linewidth"] = 9
     printed = []
     sandbox = Sandbox(Master.load(course, WEEK))
     for _ in range(2):
-        with closing(Session(sandbox, threading.Event())) as session:
+        with closing(Session(sandbox)) as session:
             printed.append(session.run(code).outputs[0].text)
     assert printed[0] == printed[1]
     assert printed[1].startswith("False False None 2\n[] 1.5 []\n[]\n")

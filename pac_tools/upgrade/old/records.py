@@ -18,7 +18,7 @@ from autograder.core.decisions import EXTENSION, UNDECIDED, Log, read_logs, save
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.core.records import read_record, record_names, write_record
-from autograder.grading.parts import parts
+from autograder.engine.master import parts
 from autograder.grading.rows import Rows, read_rows
 from pac_tools.release.edition import content_hash
 from pac_tools.release.lectures import read_lectures

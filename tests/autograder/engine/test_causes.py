@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.engine.causes import outside_cause
+from autograder.engine.running import outside_cause
 
 SYNTAX = "SyntaxError: invalid syntax"
 

@@ -6,9 +6,9 @@ import copy
 import pytest
 from nbformat.v4 import new_code_cell
 
-from autograder.engine.joining import join_split_cells
 from autograder.engine.master import Master
 from autograder.engine.reading import BareCell
+from autograder.engine.rebuild import join_split_cells
 from autograder.engine.running import run_notebook
 from autograder.engine.sandbox import Sandbox
 from tests.autograder.engine.support import rebuilt
@@ -62,7 +62,8 @@ def test_a_split_answer_earns_its_points_or_goes_to_a_person(course):
     insert_after(notebook, "erm", rest)
     decompose = cell(notebook, "decompose")
     decompose.source, _, tail = decompose.source.rpartition("\n    return")
-    result = rebuilt(course, insert_after(notebook, "decompose", new_code_cell(f"return{tail}")))
+    without_ids = [new_code_cell("    pass"), new_code_cell(f"    return{tail}")]
+    result = rebuilt(course, insert_after(notebook, "decompose", *without_ids))
     sandbox = Sandbox(Master.load(course, "week01"))
     verdicts = run_notebook(result.notebook, sandbox)
     assert result.repairs == ["joined the pieces of a split cell"]

@@ -1,7 +1,6 @@
 """The sandbox on machines that are set up in other ways."""
 
 import tempfile
-import threading
 from contextlib import closing
 
 import pytest
@@ -71,7 +70,7 @@ display(7)
 for n in range(20_000): print(n, 99 * '.')
 """
     sandbox = Sandbox(Master.load(course, "week01"))
-    with closing(Session(sandbox, threading.Event())) as session:
+    with closing(Session(sandbox)) as session:
         (output,) = session.run(cell).outputs
     assert output.text.startswith("ébc\ufffdd\n\x1c\x1d\x1e\x1f7\n0 .")
     assert output.text.endswith(f"\n19999 {99 * '.'}\n")

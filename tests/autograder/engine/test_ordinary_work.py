@@ -49,7 +49,7 @@ def test_additions_and_magics(course):
     insert_after(
         notebook,
         "setup",
-        code("%matplotlib widget\n%load_ext lab_black\n%nonsense\nimport no_such, operator"),
+        code("%matplotlib widget\n%load_ext lab_black\n%nonsense\nimport no_such\nimport operator"),
         code("%%black\nkept = int(3)"),
         code("%%time\ntimed = int(4)"),
         code("from google.colab import drive\ndrive.mount('/content')\nimport string"),
@@ -60,6 +60,13 @@ def test_additions_and_magics(course):
     amiss, result = grade(course, notebook)
     assert amiss == {}
     assert "3.141592653589793 2 6.283185307179586 3 4" in printed(result)
+
+
+def test_an_import_on_one_line_with_a_missing_package_goes_to_a_person(course):
+    notebook = insert_after(quick(course), "setup", code("import no_such, operator"))
+    uses(notebook, "erm", "operator.add")
+    amiss, _ = grade(course, notebook)
+    assert list(amiss) == ["erm"] and "no_such" in amiss["erm"].doubt
 
 
 def test_reused_names(course):

@@ -106,7 +106,7 @@ def hand_in(course, student, notebook, hours_late=-1):
 
 def without_kernels(monkeypatch):
     def sandbox(master, confinement):
-        return SimpleNamespace(master=master, confinement=confinement)
+        return SimpleNamespace(master=master, confinement=confinement, stop=threading.Event())
 
     monkeypatch.setattr("autograder.building.grading_faults", lambda master: [])
     monkeypatch.setattr("autograder.confinement._first_to_pass", lambda *_: Confinement("landlock"))
@@ -114,7 +114,7 @@ def without_kernels(monkeypatch):
     monkeypatch.setattr("autograder.grading.batch.run_notebook", _run_here)
 
 
-def _run_here(notebook, sandbox, stop):
+def _run_here(notebook, sandbox):
     names, verdicts = {}, {}
     for each in notebook.cells:
         grade_id = metadata(each).get("grade_id")
