@@ -1,19 +1,18 @@
 """Fixtures and rules for the whole suite."""
 
-import functools
+import gc
 import os
 import sysconfig
 
-import nbgrader.api
 import pytest
 
+from tests.shortcuts import quicken_gradebooks, remember_trials
 from tests.support import copy_course
 from tests.tiny_course import empty_gradebook, enrolled, term  # noqa: F401  # fixtures
 
 # Tests start `nbgrader`, `jupyter` and `pac` by name, also when the environment is not activated.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-# nbgrader starts a process to ask this whenever it makes a gradebook. Once is enough.
-nbgrader.api.get_alembic_version = functools.cache(nbgrader.api.get_alembic_version)
+quicken_gradebooks()
 
 # The slow tests of these need a browser, a hub, a wheel or Quarto.
 REHEARSALS = ("tests/browser/", "tests/hub/", "tests/pac_tools/publishing/")
@@ -36,8 +35,9 @@ LONGEST = [
 
 
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, monkeypatch):
     """A course with week01 alone and no class records."""
+    remember_trials(monkeypatch)
     return copy_course(tmp_path / "course", ["week01"])
 
 
@@ -49,6 +49,11 @@ def pytest_collection_modifyitems(items):
         if item.nodeid.startswith(REHEARSALS) and item.get_closest_marker("slow"):
             item.add_marker("rehearsal")
     items.sort(key=lambda item: _turn(item.nodeid))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage walks all the libraries and tests
+    gc.set_threshold(20_000)
 
 
 def _turn(name):

@@ -31,6 +31,7 @@ from tests.autograder.engine.support import graded_cell, rebuilt, revise
 from tests.autograder.grading.small import WEEK, hand_in, small_course, work
 from tests.autograder.grading.support import quick, scores, standing
 from tests.course.test_term import FIRST_DUE, Student
+from tests.nbgrader_server import nbgrader
 from tests.notebooks import blank, cell, insert_after, solved
 from tests.support import copy_course, pac
 
@@ -57,7 +58,8 @@ def run(confinement, secrets, scratch, code):
     return subprocess.check_output(command, text=True, **options).split()
 
 
-def test_the_trial_passes(confinement):
+def test_the_trial_passes(confinement, course):
+    assert trial_failure(confinement, course.root, secret_folders(course)) == ""
     assert confinement.name == os.environ["PAC_SANDBOX"]
 
 
@@ -165,8 +167,7 @@ def test_with_no_sandbox_building_works_and_grading_must_be_asked_for(tmp_path, 
     monkeypatch.chdir(course.root)
     refused = CliRunner().invoke(main, ["grade", WEEK])
     assert refused.exit_code == 1 and "no sandbox works here" in refused.output
-    autograde = subprocess.run(["nbgrader", "autograde", WEEK], capture_output=True, text=True)
-    assert autograde.returncode == 1 and "--no-sandbox" in autograde.stderr
+    assert "--no-sandbox" in nbgrader(course.root, "autograde", WEEK, status=1)
     assert not ran.exists() and standing(course)["a"].score is None
     assert "NO SANDBOX" in pac(course, "grade", WEEK, "--no-sandbox")
     assert ran.exists() and standing(course)["a"].score == 10

@@ -10,7 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.core.course import CONFIG, GUARD
 from autograder.extensions import load_guards
 from tests.autograder.grading.support import configure, edit_source
-from tests.course.test_plain_nbgrader import nbgrader
+from tests.nbgrader_server import nbgrader
 from tests.notebooks import blank, submit
 from tests.support import ROOT, pac
 

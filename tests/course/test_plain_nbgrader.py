@@ -4,7 +4,6 @@ import copy
 import csv
 import json
 import os
-import subprocess
 
 import nbformat
 import pytest
@@ -14,23 +13,12 @@ from nbgrader.apps import NbGraderAPI
 from autograder.core.course import Course
 from tests.autograder.grading.small import WEEK, hand_in, small_course, work
 from tests.autograder.grading.support import mark, needs_sandbox, quick, standing
+from tests.course.environments import run
+from tests.nbgrader_server import nbgrader
 from tests.notebooks import blank, cell, insert_after, solved, submit
-from tests.support import pac
+from tests.support import ROOT, pac
 
 slow = pytest.mark.slow
-
-
-def nbgrader(folder, *arguments, status=0, **environment):
-    done = subprocess.run(
-        ["nbgrader", *arguments],
-        cwd=folder,
-        env=os.environ | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    assert done.returncode == status, done.stdout
-    return done.stdout
 
 
 def exported(course):
@@ -112,7 +100,9 @@ def test_validate_needs_no_autograder(course, tmp_path):
     (tmp_path / "autograder.py").write_text("raise ImportError('students do not have this')")
     for name, notebook in {"blank": blank(course), "solved": solved(course)}.items():
         nbformat.write(notebook, tmp_path / f"{name}.ipynb")
-    untouched = nbgrader(tmp_path, "validate", "blank.ipynb", PYTHONPATH=str(tmp_path))
+    path = os.pathsep.join([str(tmp_path), str(ROOT / "tests/stand_ins")])
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": path}}
+    untouched = run("nbgrader", "validate", "blank.ipynb", **options)
     assert "VALIDATION FAILED ON 7 CELL(S)" in untouched
     assert untouched.count("NotImplementedError: not implemented yet") == 6
-    assert "Success!" in nbgrader(tmp_path, "validate", "solved.ipynb", PYTHONPATH=str(tmp_path))
+    assert "Success!" in run("nbgrader", "validate", "solved.ipynb", **options)

@@ -1,7 +1,6 @@
 """An upgraded course is changed and taught on, with real kernels and Quarto."""
 
 import json
-import subprocess
 import zipfile
 
 import nbformat
@@ -11,6 +10,7 @@ from nbformat.v4 import new_markdown_cell
 
 from autograder.schedule.calendar import load_schedule
 from tests.autograder.grading.support import mark, standing
+from tests.nbgrader_server import nbgrader
 from tests.notebooks import cell, solved, submit
 from tests.released.frozen import contents, frozen_grades, grades, unpack
 from tests.support import pac
@@ -99,6 +99,5 @@ def test_plain_nbgrader_changes_nothing_before_the_upgrade(tmp_path):
     course = unpack("2.0.0", tmp_path)
     before = contents(course)
     for command in ("autograde week01 --force", "db student add demo07"):
-        done = subprocess.run(["nbgrader", *command.split()], cwd=tmp_path, capture_output=True)
-        assert done.returncode and b"pac upgrade" in done.stdout + done.stderr
+        assert "pac upgrade" in nbgrader(tmp_path, *command.split(), status=1)
     assert contents(course) == before

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import linecache
+import pickle
 import signal
 import time
 from functools import partial
@@ -55,9 +56,21 @@ HARMFUL = {
 }
 
 
-def reshaped(week, name, change):
-    right = reference(week, name)
+def remembering(function):
+    """Every form is made from the same results, so each is worked out once."""
+    known = {}
 
+    def remembered(*arguments):
+        if any(callable(each) or isinstance(each, np.random.Generator) for each in arguments):
+            return function(*arguments)
+        if (key := pickle.dumps(arguments)) not in known:
+            known[key] = function(*arguments)
+        return known[key]
+
+    return remembered
+
+
+def reshaped(right, change):
     def solution(*arguments):
         result = plain(right(*arguments))
         return None if result is None else change(result)
@@ -67,8 +80,9 @@ def reshaped(week, name, change):
 
 @pytest.mark.parametrize(("week", "name"), NUMERIC)
 def test_the_self_check_and_the_hidden_check_agree_on_form(week, name):
+    right = remembering(reference(week, name))
     for form, change in (HARMLESS | HARMFUL).items():
-        function = reshaped(week, name, change)
+        function = reshaped(right, change)
         got, refusal = verdict(week, name, function), self_check(week, name, function)
         assert not got.doubt, form
         assert refusal or got.credit > 0, (form, got)

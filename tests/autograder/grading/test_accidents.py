@@ -21,17 +21,17 @@ from tests.autograder.grading.support import (
     standing,
 )
 from tests.notebooks import cell, insert_after
+from tests.shortcuts import prepared_once
 from tests.support import pac
 
 
-@pytest.fixture
+@prepared_once
 def marked(small):
     """One student, whose final grade is 17."""
     hand_in(small, "a", work(small))
     pac(small, "grade", WEEK)
     mark(small, "a", "written", 7, "Good.")
     assert outcome(small) == (17, True)
-    return small
 
 
 def outcome(course, student="a"):

@@ -8,10 +8,11 @@ from autograder.grading.results import Status
 from tests.autograder.grading.small import WEEK, hand_in, work
 from tests.autograder.grading.support import mark, standing
 from tests.notebooks import submit
+from tests.shortcuts import prepared_once
 from tests.support import pac
 
 
-@pytest.fixture
+@prepared_once
 def week(small):
     """a has 17 of 20, from work with no time. b and c have handed in nothing."""
     (small.root / "all.csv").write_text("id\na\nb\nc\n")
@@ -19,7 +20,6 @@ def week(small):
     submit(small, "a", work(small))
     pac(small, "grade", WEEK)
     mark(small, "a", "written", 7)
-    return small
 
 
 def totals(course):

@@ -11,19 +11,19 @@ from autograder.marking.pages import alias
 from tests.autograder.grading.small import RUBRIC, WEEK, hand_in, work
 from tests.autograder.grading.support import item, mark, standing
 from tests.notebooks import insert_after
+from tests.shortcuts import prepared_once
 from tests.support import pac
 
 STUDENTS = ["ann", "bob", "cyd", "dee", "eve"]
 
 
-@pytest.fixture
+@prepared_once
 def week(small):
     (small.root / "staff/week01/rubric.toml").write_text(RUBRIC)
     for number, student in enumerate(STUDENTS):
         hand_in(small, student, work(small, written=f"Reason {number}."))
     pac(small, "grade", WEEK)
     pac(small, "mark", WEEK)
-    return small
 
 
 def answers(course, page=WEEK):

@@ -6,10 +6,11 @@ import pytest
 
 from tests.autograder.grading.small import WEEK, hand_in, work
 from tests.autograder.grading.support import mark
+from tests.shortcuts import prepared_once
 from tests.support import pac
 
 
-@pytest.fixture
+@prepared_once
 def marked(small):
     """a has 17 of 20, and b, whose code has the known slip, 12."""
     for student, helper in {"a": "right", "b": "slip"}.items():
@@ -17,7 +18,6 @@ def marked(small):
     pac(small, "grade", WEEK)
     for student, points in {"a": 7, "b": 9}.items():
         mark(small, student, "written", points)
-    return small
 
 
 def behind(course):

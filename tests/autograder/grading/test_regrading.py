@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell
 
 from autograder.core.notebooks import is_answer
 from autograder.grading.results import Status
+from tests.autograder.grading.small import small_course, work
 from tests.autograder.grading.support import (
     item,
     mark,
@@ -159,9 +160,11 @@ def alive(processes):
     return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
 
 
-def test_after_ctrl_c_and_kill_two_tas_finish_the_job(course):
-    for n in range(8):
-        submit(course, f"s{n}", quick(course))
+def test_after_ctrl_c_and_kill_two_tas_finish_the_job(tmp_path):
+    course = small_course(tmp_path / "course")
+    lingers = insert_after(work(course), "intro", new_code_cell("import time\ntime.sleep(0.5)"))
+    for n in range(10):
+        submit(course, f"s{n}", lingers)
     reports = course.root / "records/grading/week01"
     for sign in (signal.SIGINT, signal.SIGKILL):
         done, grader, kernels = len(list(reports.glob("*.json"))), start(course), []
@@ -175,8 +178,8 @@ def test_after_ctrl_c_and_kill_two_tas_finish_the_job(course):
         assert not alive(kernels)
         with sqlite3.connect(course.root / "gradebook.db") as db:
             assert db.execute("pragma integrity_check").fetchall() == [("ok",)]
-        assert {result.score for result in standing(course).values()} == {80, None}
+        assert {result.score for result in standing(course).values()} == {10, None}
 
     outputs = [grader.communicate()[0] for grader in [start(course), start(course)]]
     assert sum("week01: 0 new or changed" in output for output in outputs) == 1
-    assert [result.score for result in standing(course).values()] == [80] * 8
+    assert [result.score for result in standing(course).values()] == [10] * 10

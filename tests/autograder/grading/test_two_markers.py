@@ -8,17 +8,17 @@ from tests.autograder.grading.small import RUBRIC, WEEK, hand_in, work
 from tests.autograder.grading.support import item, mark, mark_in_gradebook, standing
 from tests.autograder.grading.test_accidents import outcome, regraded, to_the_exchange
 from tests.autograder.grading.test_marking import saved, take
+from tests.shortcuts import prepared_once
 from tests.support import pac
 
 
-@pytest.fixture
+@prepared_once
 def graded(small):
     """One student, with 10 automatic points, a written answer to mark, and a page for it."""
     (small.root / "staff/week01/rubric.toml").write_text(RUBRIC)
     hand_in(small, "a", work(small))
     pac(small, "grade", WEEK)
     pac(small, "mark", WEEK)
-    return small
 
 
 def give(course, by, minute=0, status=0, **values):

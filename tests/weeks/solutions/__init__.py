@@ -5,7 +5,8 @@
 """
 
 import importlib
-import inspect
+import sys
+import traceback
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +29,9 @@ def wrong(exercise, mistake, credit=0, slow=False):
 
     def register(function):
         path = next(
-            Path(frame.filename)
-            for frame in inspect.stack(0)
-            if frame.function == "<module>" and Path(frame.filename).is_relative_to(HERE)
+            Path(code.co_filename)
+            for code in (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+            if code.co_name == "<module>" and Path(code.co_filename).is_relative_to(HERE)
         )
         folder = "" if path.parent == HERE else path.parent.name
         _registered.append(Answer(path.stem, exercise, function, mistake, credit, slow, folder))
