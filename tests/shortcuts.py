@@ -18,6 +18,13 @@ def quicken_gradebooks():
     """nbgrader compiles its SQL anew for each opening, and starts `alembic` for each new file."""
     nbgrader.api.get_alembic_version = functools.cache(nbgrader.api.get_alembic_version)
     nbgrader.api.create_engine = _engine
+    tables, create_all = nbgrader.api.Base.metadata.tables, nbgrader.api.Base.metadata.create_all
+
+    def create_missing(bind):  # in one query, and not two for each table
+        if tables.keys() - set(sqlalchemy.inspect(bind).get_table_names()):
+            create_all(bind)
+
+    nbgrader.api.Base.metadata.create_all = create_missing
 
 
 def _engine(url, **options):

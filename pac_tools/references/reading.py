@@ -30,6 +30,7 @@ MENTION = re.compile(
     # "Theorem 5.1, 0.25 is enough" is no list, but "Theorem 4.7 or 4.5" is one.
     rf"(?P<numbers>{NUMBER}(?:(?(plural)|(?!{PART}(?:,|{SPACE}to))){JOIN}(?!0){NUMBER})*)"
 )
+PICTURE = re.compile(r'<img src="data:[^"]*')  # most of a lecture's bytes, and slow to search
 RANGE = re.compile(r"to|through|–|-")
 OURS = r"(?!(?i:lecture|week|section|chapter|problem|exercise|question|today|course|it)s?\b)"
 AUTHOR_BEFORE = re.compile(
@@ -101,7 +102,8 @@ def mentions(text: str, known: Iterable[NumberedResult] = ()) -> Iterator[Mentio
     has Hoeffding in its title.
     """
     known = list(known)
-    for found in MENTION.finditer(text):
+    picture = PICTURE.match(text)
+    for found in MENTION.finditer(text, picture.end() if picture else 0):
         word = found["kind"].capitalize().replace("Thm", "The")
         kind = next(kind for kind in KIND.split("|") if kind[:3] == word[:3])
         numbers = list(re.compile(NUMBER).finditer(text, *found.span("numbers")))

@@ -169,6 +169,7 @@ def batch(tmp_path_factory):
     }
     with socket.create_server(("127.0.0.1", 0)) as server, pytest.MonkeyPatch.context() as patch:
         patch.setenv("PAC_TEST_SECRET", "staff only")
+        patch.setattr("autograder.engine.running.CELL_SECONDS", 20)  # "stray" uses all of it
         if not WHY_NO_SANDBOX:
             work["snoops"] = snooping(course, server.getsockname()[1])
         paths = [submit(course, student, content) for student, content in work.items()]
