@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from unicodedata import normalize
 
 from autograder.core.course import Course, CourseError
@@ -25,6 +26,7 @@ STAFF_MARK = re.compile(
 )
 FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$]*\$", re.S)
 PHRASE = 5  # words in a row that are looked up as one
+NEARBY = 500  # words; phrases that lie further apart are not parts of one quotation
 TELLING_SHARE = 0.6  # of a secret's words: so much of it is a quotation
 # Words in a row, formulas aside: so long a stretch is a quotation too. A solution may well echo
 # a sentence of a lecture, so more is allowed there than in an assignment.
@@ -41,8 +43,8 @@ class Secrets:
         # Much of a paper may be the lectures' statements, so it is known as a whole.
         seed = read_record(course, "exams").get("secret", "")
         self.exams = _texts(course, "exams/*.pdf") | {"records/exams.json": seed}
-        self.whole = _Phrases(texts)
-        self.prose = _Phrases({n: FORMULA.sub(" ", t) for n, t in (texts | self.documents).items()})
+        prose = {name: FORMULA.sub(" ", text) for name, text in (texts | self.documents).items()}
+        self.whole, self.prose = _Phrases(*texts.items()), _Phrases(*prose.items())
         self.class_records = ClassRecords(course)
 
     def leaks_in(self, files: Mapping[str, bytes]) -> list[str]:
@@ -78,23 +80,28 @@ class Secrets:
         return {name: " ".join(found[name][:8]) for name in sorted(found)}
 
 
+@lru_cache(maxsize=2)  # a command checks many weeks against the same secrets
 class _Phrases:
     """An index from each run of PHRASE words to the places where the secrets have it."""
 
-    def __init__(self, texts: dict[str, str]) -> None:
-        self.words = {name: _words(notebook_text(text)) for name, text in texts.items()}
+    def __init__(self, *secrets: tuple[str, str]) -> None:
+        self.words = {name: _words(notebook_text(text)) for name, text in secrets}
         self.places: dict[tuple[str, ...], list[tuple[str, int]]] = defaultdict(list)
         for name, words in self.words.items():
             for start, phrase in enumerate(_phrases(words)):
                 self.places[phrase].append((name, start))
 
     def quoted_in(self, text: str) -> list[tuple[str, list[str], set[int]]]:
-        """Each secret that the text touches: its name, its words, and the positions repeated."""
-        quoted: dict[str, set[int]] = defaultdict(set)
-        for phrase in set(_phrases(_words(text))):
-            for name, start in self.places.get(phrase, []):
-                quoted[name].update(range(start, start + PHRASE))
-        return [(name, self.words[name], positions) for name, positions in quoted.items()]
+        """Each passage that touches a secret: its name, its words, and the positions repeated."""
+        passages: dict[str, list[set[int]]] = defaultdict(list)
+        last_seen: dict[str, int] = {}
+        for position, phrase in enumerate(_phrases(_words(text))):
+            for name, start in self.places.get(phrase, ()):
+                if name not in last_seen or position - last_seen[name] > NEARBY:
+                    passages[name].append(set())
+                passages[name][-1].update(range(start, start + PHRASE))
+                last_seen[name] = position
+        return [(name, self.words[name], each) for name in passages for each in passages[name]]
 
 
 def _words(text: str) -> list[str]:

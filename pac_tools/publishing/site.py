@@ -124,9 +124,7 @@ class Site:
 
     def _refuse_leaks(self, files: Files) -> None:
         """An edition passed this check once, but an exam may have been written since."""
-        # The book and the index only join pages that are checked one by one. Together, phrases
-        # from far-apart lectures would add up to a short solution.
-        ours = ("site_libs/", "assets/", "frames/", "book.pdf", "search.json")
+        ours = ("site_libs/", "assets/", "frames/")
         checked = {name: data for name, data in files.items() if not name.startswith(ours)}
         if leaks := Secrets(self.course).leaks_in(checked):
             advice = "Take it out, and if that week is out already, release it again."

@@ -8,8 +8,7 @@ import pytest
 
 from autograder.core.course import Course, CourseError
 from pac_tools.building.secrets import sheet_secrets
-from pac_tools.problems import read_sheet, sheet_notebook
-from pac_tools.problems.sheet import Criterion
+from pac_tools.problems import Criterion, read_sheet, sheet_notebook
 
 SHEET = """\
 # Week 1: Coins

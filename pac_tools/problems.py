@@ -1,9 +1,11 @@
-"""Parse a problem sheet, strictly, since only its headings keep solutions from students."""
+"""Read problem sheets and exam banks, strictly: only headings keep solutions from students."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 from autograder.core.course import Course, CourseError
 
@@ -14,6 +16,9 @@ PROBLEM = re.compile(rf"## (\d{{1,4}})\.\s+(.+?)\s*\(({'|'.join(LEVELS)})\)", re
 ITEM = re.compile(r"[-*+] (?:(\d{1,4}) points?|wrong turn): (.+)", re.I)
 # A line that opens staff's text without being its heading, such as "**Solution.**", or a comment.
 FOR_STAFF = re.compile(r"^\W*(solutions?|rubric)\s*([.:*_#]|$)|^\W*\d+ points?:|<!--", re.I)
+FOLD = "<details>\n<summary>Hint</summary>\n\n{}\n\n</details>"
+# With a kernel named, JupyterLab opens the notebook without asking for one.
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 class Criterion(NamedTuple):
@@ -130,3 +135,23 @@ def _criteria(rubric: Section) -> list[Criterion]:
     if not criteria:
         raise ValueError(f"{rubric.line}: this rubric gives no points. Add '- 2 points: the idea'")
     return criteria
+
+
+def sheet_notebook(sheet: Sheet, solved: bool = False) -> dict[str, Any]:
+    """The problems, with folded hints or, if `solved`, solutions. Rubrics stay with the staff."""
+    cells = {"title": f"# {sheet.title}{', with solutions' * solved}\n\n{sheet.introduction}"}
+    for problem in sheet.problems:
+        n, points = problem.number, problem.points
+        label = f"*{problem.level.capitalize()}, {points} point{'s' * (points != 1)}*"
+        cells[f"problem-{n}"] = f"## {n}. {problem.title}\n\n{label}\n\n{problem.text}"
+        if solved:
+            cells[f"solution-{n}"] = f"### Solution\n\n{problem.solution}"
+        else:
+            cells[f"hint-{n}"] = FOLD.format(problem.hint)
+    return text_notebook(cells)
+
+
+def text_notebook(texts: dict[str, str]) -> dict[str, Any]:
+    """A notebook of Markdown cells, which are given by their ids."""
+    cells = [new_markdown_cell(text.strip(), id=name) for name, text in texts.items()]
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
