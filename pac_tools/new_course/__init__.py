@@ -6,12 +6,10 @@ That record, made-with.json, is how an upgrade tells an instructor's edit from a
 import json
 import re
 import stat
-from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 
 from packaging.version import Version
-from pydantic import TypeAdapter
 
 from autograder.building import register
 from autograder.core.course import CONFIG, Course, CourseError, write_atomically
@@ -26,6 +24,7 @@ LOOSE_FILES = (".gitignore", CONFIG, "nbgrader_config.json")
 FOR_DEVELOPERS = r"contributing\.md|performance\.md|book\.png|slide\.png|erm-against-bagging\.png"
 LINK_FOR_DEVELOPERS = re.compile(rf"\[([^]]*)\]\(({FOR_DEVELOPERS})[^)]*\)".encode())
 MADE_WITH = "made-with.json"
+VERSION = metadata.version("pac-course")
 
 
 def course_files(weeks: list[str] | None = None) -> dict[str, bytes]:
@@ -42,8 +41,8 @@ def course_files(weeks: list[str] | None = None) -> dict[str, bytes]:
 
 def init_course(folder: Path, weeks: list[str] | None = None) -> Course:
     """Write the installed course into `folder`, with the assignments of `weeks` alone if given."""
-    made = MadeWith.of(course_files())
-    return write_course(folder, course_files(weeks) | {MADE_WITH: made.text()})
+    shipped = {name: fingerprint(name, data) for name, data in course_files().items()}
+    return write_course(folder, course_files(weeks) | {MADE_WITH: made_with_file(shipped)})
 
 
 def write_course(folder: Path, files: dict[str, bytes]) -> Course:
@@ -73,36 +72,22 @@ def write_course(folder: Path, files: dict[str, bytes]) -> Course:
     return course
 
 
-@dataclass
-class MadeWith:
-    """A version of pac, and a hash of each file as that version shipped it."""
+def made_with_file(fingerprints: dict[str, str]) -> bytes:
+    """The contents of made-with.json, for files that the installed version ships."""
+    record = {"format": 1, "version": VERSION, "files": fingerprints}
+    return json.dumps(record, indent=1, sort_keys=True).encode() + b"\n"
 
-    version: str
-    files: dict[str, str]  # fingerprints, by path in the course
-    format: int = 1
 
-    @classmethod
-    def of(cls, files: dict[str, bytes]) -> "MadeWith":
-        """For files that the installed version ships."""
-        prints = {name: fingerprint(name, data) for name, data in sorted(files.items())}
-        return cls(metadata.version("pac-course"), prints)
-
-    @classmethod
-    def load(cls, root: Path) -> "MadeWith":
-        """The course's record. A missing one, or one from a newer version, is refused."""
-        path = root / MADE_WITH
-        try:
-            made = TypeAdapter(cls).validate_json(path.read_bytes())
-            newer = Version(made.version) > Version(metadata.version("pac-course"))
-        except (OSError, ValueError) as error:
-            raise CourseError(f"{path} is unusable ({error}). Restore it from a backup.") from error
-        if newer or made.format != 1:
-            raise CourseError(f"{root} needs pac {made.version} or newer, which made it.")
-        return made
-
-    def text(self) -> bytes:
-        """The contents of made-with.json."""
-        return json.dumps(asdict(self), indent=1, sort_keys=True).encode() + b"\n"
+def read_made_with(root: Path) -> dict[str, str]:
+    """Each file's fingerprint as it was shipped. A record from a newer version is refused."""
+    path = root / MADE_WITH
+    try:
+        record = json.loads(path.read_bytes())
+        if Version(record["version"]) > Version(VERSION) or record.get("format", 1) != 1:
+            raise CourseError(f"{root} needs pac {record['version']} or newer, which made it.")
+        return dict(record["files"])
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise CourseError(f"{path} is unusable ({error}). Restore it from a backup.") from error
 
 
 def fingerprint(name: str, data: bytes) -> str:

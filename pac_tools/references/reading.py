@@ -64,16 +64,12 @@ class Mention:
     """One number that cites a result. "Lemmas 8.7 and 8.8" is two mentions."""
 
     kind: str  # in the singular, in full, with a capital
-    number: str
+    name: str  # Lemma 8.7
     start: int  # text[start:end] is the number
     end: int
     phrase: int  # where the word Lemma or Lemmas starts
     in_list: bool
     ends_range: bool  # as 8.9 does in "Lemmas 8.6 to 8.9"
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind} {self.number}"
 
 
 def numbered_results(lecture: dict[str, Any]) -> list[NumberedResult]:
@@ -115,7 +111,8 @@ def mentions(text: str, known: Iterable[NumberedResult] = ()) -> Iterator[Mentio
         before, in_list = found.start("numbers"), len(numbers) > 1
         for number in numbers:
             ends_range = bool(RANGE.search(text, before, number.start()))
-            yield Mention(kind, number[0], *number.span(), found.start(), in_list, ends_range)
+            name = f"{kind} {number[0]}"
+            yield Mention(kind, name, *number.span(), found.start(), in_list, ends_range)
             before = number.end()
 
 

@@ -22,9 +22,15 @@ from pac_lib.handin.corrections import stamped
 from pac_tools import shipped_folder
 from pac_tools.building.secrets import Secrets
 from pac_tools.problems import text_notebook
-from pac_tools.release.edition import Edition
+from pac_tools.release.edition import (
+    HEAVY,
+    NEEDED,
+    Edition,
+    packages_so_far,
+    requirements,
+    requirements_of,
+)
 from pac_tools.release.links import Notebook, notebook_file, relinked, source
-from pac_tools.release.packages import HEAVY, NEEDED, packages_so_far, requirements, requirements_of
 from pac_tools.starter.files import contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
 from pac_tools.starter.received import MANIFEST

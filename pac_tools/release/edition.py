@@ -1,12 +1,25 @@
-"""The stored copy of a week as it was released. Handouts and the exchange are filled from it,
-so that what staff later type into a lecture or a master never goes out with another week."""
+"""The stored copy of a week as it was released, with the Python packages that it needs.
 
+Handouts and the exchange are filled from it, so that what staff later type into a lecture or a
+master never goes out with another week.
+"""
+
+import ast
 import json
+import re
+import sys
 from base64 import b64decode, b64encode
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Self
+
+from IPython.core.inputtransformer2 import TransformerManager
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
@@ -19,9 +32,15 @@ from pac_tools.building.file_text import notebook_text
 from pac_tools.building.leaks import file_leaks
 from pac_tools.building.secrets import Secrets
 from pac_tools.references.reading import mentions, week_of_result
-from pac_tools.release.lectures import read_lectures, week_extras, week_paths
+from pac_tools.release.lectures import read_lectures, week_extras, week_paths, weeks_before
 from pac_tools.release.links import Notebook, notebook_file, pictures_in, source
-from pac_tools.release.packages import missing_imports, packages_so_far
+
+NEEDED = ["ipykernel", "ipywidgets", "jupyterlab", "nbclient", "nbformat"]
+NEEDED += ["joblib", "matplotlib", "numpy", "scipy", "tqdm"]
+# These arrive with the first week whose code has the pattern.
+HEAVY = {"dask": r"\bdask\b|\b(from|import) distributed\b", "scikit-learn": r"\bsklearn\b"}
+
+_providers = cache(metadata.packages_distributions)
 
 
 @dataclass
@@ -110,7 +129,7 @@ class Edition:
         for path, module in missing_imports(self.code(), self.packages):
             if module not in own:
                 raise CourseError(
-                    f"{path} imports {module}, which students would lack. Install its package "
+                    f"{path} imports {module}, which students may lack. Install its package "
                     f'here, and name it in staff/{self.week}/week.toml: packages = ["pandas>=2"].'
                 )
 
@@ -148,3 +167,48 @@ def content_hash(course: Course, week: str) -> str:
 def _files(course: Course, week: str) -> dict[str, Path]:
     own = {f"source/{week}/{name}": path for name, path in course.week_files(week).items()}
     return own | week_extras(course, week)
+
+
+def packages_so_far(course: Course, week: str) -> list[str]:
+    """What the week.toml of this week, and of those before it, ask for."""
+    weeks = [*weeks_before(course, week), week]
+    return [line for each in weeks for line in read_week_settings(course, each).packages]
+
+
+def requirements(names: Iterable[str], asked: Iterable[str]) -> dict[str, str]:
+    """What pip is told, by package: the staff's versions of `names`, and what weeks asked for."""
+    ours = [line.partition(";")[0].strip() for line in metadata.requires("pac-course") or []]
+    ranges = {Requirement(line).name: line for line in ours}
+    return {n: ranges.get(n, n) for n in names} | {Requirement(line).name: line for line in asked}
+
+
+def requirements_of(code: list[tuple[str, str]], asked: list[str]) -> dict[str, str]:
+    """What pip is told for a handout that holds this code, given as `Edition.code` gives it."""
+    used = [name for name in HEAVY if any(re.search(HEAVY[name], text) for _, text in code)]
+    return requirements(NEEDED + used, asked)
+
+
+def missing_imports(code: list[tuple[str, str]], asked: list[str]) -> Iterator[tuple[str, str]]:
+    """Each file with a module that it imports, and that none of the students' packages provides.
+
+    A package that they have only because another needs it does not count, since that may change.
+    """
+    lines = map(Requirement, [*requirements_of(code, asked).values(), "ipython"])
+    named = {canonicalize_name(name) for line in lines for name in (line.name, *line.extras)}
+    for path, text in code:
+        for module in sorted(set(_imports(text)) - {*sys.stdlib_module_names, "pac_lib"}):
+            if named.isdisjoint(map(canonicalize_name, _providers().get(module, [module]))):
+                yield path, module
+
+
+def _imports(cell: str) -> Iterator[str]:
+    """An import inside `try` is left out: the code expects that it may fail."""
+    with suppress(SyntaxError):
+        nodes: list[ast.AST] = [ast.parse(TransformerManager().transform_cell(cell))]
+        for node in nodes:
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield node.module.partition(".")[0]
+            elif not (isinstance(node, ast.Try) and node.handlers):
+                nodes += ast.iter_child_nodes(node)

@@ -53,14 +53,14 @@ class Received:
             if not handout.is_whole():
                 raise StartError(f"Files in {handout.folder} are missing or changed. {UNZIP_AGAIN}")
             files.mirror(handout.folder, self.folder, CODE)
-            self.code = _joined(handout.code, self.code)
+            self.code = handout.code
             self.requirements |= handout.requirements
         for name, entry in handout.files.items():
             if self.holds(name) and not _is_newer(entry, self.files[name]):
                 continue
             if handout.holds(name):
                 write(self.folder / name, (handout.folder / name).read_bytes())
-                self.files[name] = _joined(entry, self.files.get(name, {}))
+                self.files[name] = entry
             elif not self.holds(name) or entry["versions"][-1] not in self.files[name]["versions"]:
                 print(f"{name} in this handout was changed, so it is no blank copy. {UNZIP_AGAIN}")
         manifest = {"code": self.code, "files": self.files, "requirements": self.requirements}
@@ -71,8 +71,3 @@ def _is_newer(offered: Entry, held: Entry) -> bool:
     if offered["versions"][-1] == held["versions"][-1]:
         return offered["weeks"] >= held["weeks"]
     return offered["versions"][-1] not in held["versions"]
-
-
-def _joined(newer: Entry, older: Entry) -> Entry:
-    forgotten = [known for known in older.get("versions", []) if known not in newer["versions"]]
-    return newer | {"versions": forgotten + newer["versions"]}

@@ -15,13 +15,14 @@ from autograder.core.submissions import entries_that_count, submitted_students
 from autograder.core.versions import keep_versions
 from autograder.schedule.settings import FILE as SCHEDULE
 from autograder.schedule.settings import read_settings, read_week_settings
-from pac_tools import shipped_folder
-from pac_tools.new_course import MADE_WITH, MadeWith, course_files, fingerprint
+from pac_tools import new_course, shipped_folder
+from pac_tools.new_course import MADE_WITH, VERSION, course_files, fingerprint
 from pac_tools.references import Numbering
 from pac_tools.references.record import RECORD, NumberRecord, description
 from pac_tools.release.edition import mark_renumbered
 from pac_tools.release.left_out import lectures_cited
 
+FOLDER = f"upgrade/{VERSION}"
 # A week's files of these kinds change together, and with them the notes and quiz about them.
 ASSIGNMENT = re.compile(r"(source|release)/week.*|staff/week.*/(checks.py|probes.py|rubric.toml)")
 
@@ -32,13 +33,12 @@ class Merge:
 
     def __init__(self, course: Course, named: Collection[str], taught: Course) -> None:
         self.course, self.taught, self.shipped = course, taught, Course(shipped_folder())
-        self.files = course_files()
-        self.before, self.after = MadeWith.load(course.root), MadeWith.of(self.files)
-        self.folder = f"upgrade/{self.after.version}"
-        names = sorted((self.before.files.keys() | self.files.keys()) - {SCHEDULE, RECORD})
+        self.files, self.before = course_files(), new_course.read_made_with(course.root)
+        self.after = {name: fingerprint(name, data) for name, data in self.files.items()}
+        names = sorted((self.before.keys() | self.files.keys()) - {SCHEDULE, RECORD})
         self.ours = {name: self._fingerprint(name) for name in names}
         weeks = {*map(_week, self.files)}
-        self.new_weeks = sorted(weeks - {"", *map(_week, self.before.files)})
+        self.new_weeks = sorted(weeks - {"", *map(_week, self.before)})
         spelled = {f"week{name.removeprefix('week'):0>2}": name for name in named}
         self.named = {w if w in weeks else course.week(name) for w, name in spelled.items()}
         self.out = self._weeks_out()
@@ -49,7 +49,7 @@ class Merge:
 
     def run(self) -> None:
         """Carry out the plan."""
-        folder = self.course.root / self.folder
+        folder = self.course.root / FOLDER
         for name in self.aside:
             write_atomically(folder / "new" / name, self.files[name])
         for week in {_week(name) for name in self.replace if name.startswith("release/")}:
@@ -64,23 +64,23 @@ class Merge:
                 path.unlink()
         settled = {*self.replace, *self.aside}
         settled |= {n for n in self.ours if not self._differs(n) and not self._is_withheld(n)}
-        hashes = {name: old for name, old in self.before.files.items() if name not in settled}
-        hashes |= {name: new for name, new in self.after.files.items() if name in settled}
-        write_atomically(self.course.root / MADE_WITH, MadeWith(self.after.version, hashes).text())
+        hashes = {name: old for name, old in self.before.items() if name not in settled}
+        hashes |= {name: new for name, new in self.after.items() if name in settled}
+        write_atomically(self.course.root / MADE_WITH, new_course.made_with_file(hashes))
 
     def report(self) -> list[str]:
         """The plan in words."""
-        replaced = f"Replaced, added or removed. The old are in {self.folder}/replaced/:"
-        aside = f"Changed on both sides. Yours stay; the new are in {self.folder}/new/:"
+        replaced = f"Replaced, added or removed. The old are in {FOLDER}/replaced/:"
+        aside = f"Changed on both sides. Yours stay; the new are in {FOLDER}/new/:"
         lists = {replaced: self.replace, aside: self.aside}
         lines = ["\n  ".join([title, *names]) for title, names in lists.items() if names]
         if added := [week for week in self.new_weeks if week not in self.waiting]:
             lines.append(f"New: {', '.join(added)}. To teach fewer, set `syllabus` in {SCHEDULE}.")
         lines += [f"{week} {reason}." for week, reason in sorted(self.waiting.items())]
-        return lines or [f"The course has all that version {self.after.version} brings."]
+        return lines or [f"The course has all that version {VERSION} brings."]
 
     def _make_plan(self) -> None:
-        news = [n for n in self.ours if self.before.files.get(n) != self.after.files.get(n)]
+        news = [n for n in self.ours if self.before.get(n) != self.after.get(n)]
         changed = [name for name in news if self._differs(name) and not self._is_dropped(name)]
         helpers = {n for n in changed if n.startswith("staff/helpers/") and self.ours[n]}
         in_use = self._checks_of(self.out & set(self.course.weeks))
@@ -107,7 +107,7 @@ class Merge:
         patterns = [f"course/{week[-2:]}*-*", f"source/{week}/[!.]*", f"staff/{week}/[!.]*"]
         paths = [path for pattern in patterns for path in root.glob(pattern) if path.is_file()]
         present = [path.relative_to(root).as_posix() for path in paths]
-        if any(self._fingerprint(name) != self.after.files.get(name) for name in present):
+        if any(self._fingerprint(name) != self.after.get(name) for name in present):
             return f"is your own, so the {week} of this version is not added"
         if helper := self._needs_one_of(blocked, week):
             return f"is not added, since its checks need the {helper} of this version"
@@ -124,19 +124,19 @@ class Merge:
         return fingerprint(name, path.read_bytes()) if path.is_file() else None
 
     def _differs(self, name: str) -> bool:
-        return self.ours[name] != self.after.files.get(name)
+        return self.ours[name] != self.after.get(name)
 
     def _edited(self, name: str) -> bool:
         """What lies in release/ was made from the master, and is nobody's edit."""
-        shipped = (self.before.files.get(name), self.after.files.get(name))
+        shipped = (self.before.get(name), self.after.get(name))
         return bool(self.ours[name]) and self.ours[name] not in shipped and "release/" not in name
 
     def _is_dropped(self, name: str) -> bool:
         """The instructor deleted the file, or the week that it would join."""
-        if not self.ours[name] and name in self.before.files and not name.startswith("release/"):
+        if not self.ours[name] and name in self.before and not name.startswith("release/"):
             return True
         master = f"source/{_week(name)}/{_week(name)}.ipynb"
-        is_gone = master in self.before.files and not self.ours[master]
+        is_gone = master in self.before and not self.ours[master]
         return is_gone and not name.startswith("course/")
 
     def _lacks_lecture(self, name: str) -> bool:

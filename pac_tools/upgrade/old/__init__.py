@@ -15,7 +15,7 @@ from pac_tools import shipped_folder
 from pac_tools.building.file_text import file_text
 from pac_tools.exams.history import History, Sitting
 from pac_tools.exams.questions import ExamQuestion
-from pac_tools.new_course import MADE_WITH, MadeWith
+from pac_tools.new_course import MADE_WITH
 from pac_tools.upgrade.old.layout import BACKUP, MOVED, Layout
 from pac_tools.upgrade.old.records import convert_records
 
@@ -29,7 +29,7 @@ def migrate(course: Course) -> str:
         _fetch_stray_gradebook(root)
         made = Path(__file__).with_name("made-with-1.0.0.json")  # that version wrote none
         write_atomically(root / MADE_WITH, made.read_bytes())
-    layout = Layout(course, MadeWith.load(root))
+    layout = Layout(course)
     files = layout.new_files()
     for name, data in files.items():
         if (root / name).exists() and (root / name).read_bytes() != data:
@@ -45,7 +45,7 @@ def migrate(course: Course) -> str:
         if (root / name).exists():
             (root / BACKUP / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).rename(root / BACKUP / name)
-    write_atomically(root / MADE_WITH, layout.new_made_with(files).text())
+    write_atomically(root / MADE_WITH, layout.new_made_with(files))
     return f"Moved checks, rubrics, sheets, bank and notes to staff/. The old are in {BACKUP}/."
 
 

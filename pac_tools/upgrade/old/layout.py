@@ -5,14 +5,13 @@ import json
 import posixpath
 import re
 import zipfile
-from importlib.metadata import version
 from importlib.util import resolve_name
 from pathlib import Path
 
 from autograder.core.course import Course, write_atomically
 from autograder.core.versions import keep_versions
 from pac_tools import shipped_folder
-from pac_tools.new_course import MadeWith, fingerprint
+from pac_tools.new_course import fingerprint, made_with_file, read_made_with
 from pac_tools.release.links import Notebook, edit_markdown, notebook_file, path_between, retarget
 from pac_tools.starter.files import contents
 
@@ -35,8 +34,8 @@ FULL_NAME = re.compile(r"\bautograder\.(?:exercises|probes)\.\w+")
 class Layout:
     """An old course. `files` holds what it has in the folders that move, by its old path."""
 
-    def __init__(self, course: Course, made: MadeWith) -> None:
-        self.course, self.made = course, made
+    def __init__(self, course: Course) -> None:
+        self.course, self.shipped = course, read_made_with(course.root)
         # An old course took the checks and helpers that it lacked from the installed package.
         with zipfile.ZipFile(Path(__file__).with_name("checks-2.0.0.zip")) as archive:
             self.installed = {name: archive.read(name) for name in archive.namelist()}
@@ -47,7 +46,7 @@ class Layout:
 
     def is_as_shipped(self, name: str, data: bytes) -> bool:
         """Whether the instructor has left the file alone."""
-        as_made = fingerprint(name, data) == self.made.files.get(name)
+        as_made = fingerprint(name, data) == self.shipped.get(name)
         return as_made or data == self.installed.get(name)
 
     def place(self, name: str) -> str:
@@ -82,14 +81,14 @@ class Layout:
                 files |= dict.fromkeys(self._beside_its_readers(name) or [place], data)
         return files
 
-    def new_made_with(self, files: dict[str, bytes]) -> MadeWith:
+    def new_made_with(self, files: dict[str, bytes]) -> bytes:
         """The record of shipped files, in which moving a file does not count as editing it."""
-        prints = {self.place(name): old for name, old in self.made.files.items()}
+        prints = {self.place(name): old for name, old in self.shipped.items()}
         for name, data in self.files.items():
             if self.is_as_shipped(name, data) and (place := self.place(name)) in files:
                 prints[place] = fingerprint(place, files[place])
         prints[".gitignore"] = fingerprint("", (shipped_folder() / ".gitignore").read_bytes())
-        return MadeWith(version("pac-course"), prints)
+        return made_with_file(prints)
 
     def relink(self, text: str, name: str) -> str:
         """The Markdown of the file that was at `name`, with links that lead where they did."""

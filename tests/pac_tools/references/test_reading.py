@@ -26,7 +26,7 @@ from pac_tools.references.reading import mentions, numbered_results
 def test_mentions(text, names):
     found = list(mentions(text))
     assert ", ".join(mention.name for mention in found) == names
-    assert all(text[mention.start : mention.end] == mention.number for mention in found)
+    assert all(text[mention.start : mention.end] == mention.name.split()[1] for mention in found)
 
 
 def test_statements():

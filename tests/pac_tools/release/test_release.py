@@ -211,7 +211,9 @@ def test_grades_stay_in_and_extra_files_are_listed(term):
 
 
 def test_an_import_needs_a_package_that_students_get(term):
-    code = "%time x = 1\nimport os, PIL.Image, sklearn\ntry: import torch\nexcept ImportError: pass"
+    code = "%time x = 1\nimport os, IPython, sklearn\ntry: import torch\nexcept ImportError: pass"
+    run_in_lecture(term, 2, "import PIL.Image")  # which only matplotlib brings with it
+    assert "02-topic.ipynb imports PIL, which" in pac(term, "release", "week02", status=1)
     run_in_lecture(term, 2, f"{code}\ndef f():\n    from pandas import Series")
     assert "02-topic.ipynb imports pandas, which" in pac(term, "release", "week02", status=1)
     term.staff("week02").mkdir(parents=True)
