@@ -122,9 +122,9 @@ def thresholds(N: int) -> Any:
 
 def table_cases() -> list[Case]:
     rng = np.random.default_rng(142)
-    cube = ["".join(row) for row in product("+-", repeat=3)]
-    # The most even split of this table leaves an easy side, which is bad for the adversary.
-    easy = [f"+---{row}" for row in ("----", "+---", "-+--", "--+-", "---+")]
+    # The most even splits of this table leave an easy side, which is bad for the adversary.
+    # It has few columns, so that an answer that remembers nothing still finishes it.
+    uneven = "+++-+ ++--+ +-+++ +-+-- -++++ -+-++ -+--+ -+--- --+-- ----+"
     tables = [
         signs("-+", "++"),
         signs("+-+"),
@@ -135,7 +135,7 @@ def table_cases() -> list[Case]:
         signs("+--", "+--", "-+-", "-+-", "--+"),
         thresholds(7),
         rng.permutation(thresholds(8)),
-        signs(*easy, *(f"-{row}----" for row in cube)),
+        signs(*uneven.split()),
         *(np.where(rng.random((17, 6)) < share, 1, -1) for share in (0.2, 0.5)),
         signs(*map("".join, product("+-", repeat=4))),
     ]
