@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from ctypes.util import find_library
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -129,7 +130,7 @@ print(can(shutil.copy2, "a", "b"), can(asyncio.run, asyncio.sleep(0)))
     assert run(confinement, (), tmp_path / "scratch", code) == ["False", "False", "True", "True"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="seccomp exists only for Linux")
+@pytest.mark.skipif(not find_library("seccomp"), reason="needs libseccomp")
 def test_before_linux_6_12_seccomp_keeps_signals_in():
     code = """
 import os, signal

@@ -34,6 +34,18 @@ def no_registering(monkeypatch):
         monkeypatch.setattr(module, "register", lambda course, week: None)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def read_once():
+    """Much of the time would go into reading the same checks and shipped files again and again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ast, "parse", cache(ast.parse))
+        patch.setattr(ast, "walk", cache(lambda tree, walk=ast.walk: list(walk(tree))))
+        fingerprint = cache(new_course.fingerprint)
+        for module in (merging, new_course):
+            patch.setattr(module, "fingerprint", fingerprint)
+        yield
+
+
 @pytest.fixture
 def old(tmp_path):
     return unpack("2.0.0", tmp_path / "old")
@@ -183,12 +195,7 @@ def test_an_upgrade_survives_being_killed_at_any_stage(version, tmp_path, monkey
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
     for path in course.root.glob("docs/*.*"):
         path.unlink()
-    # Most of the time would go into reading the same checks and shipped files again and again.
-    monkeypatch.setattr(ast, "parse", cache(ast.parse))
-    monkeypatch.setattr(ast, "walk", cache(lambda tree, walk=ast.walk: list(walk(tree))))
     monkeypatch.setattr(merging, "course_files", cache(course_files))
-    for module in (merging, new_course):
-        monkeypatch.setattr(module, "fingerprint", cache(new_course.fingerprint))
     copies, kinds = [], set()
 
     def copying(method):

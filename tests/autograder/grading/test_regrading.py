@@ -167,11 +167,12 @@ def test_after_ctrl_c_and_kill_two_tas_finish_the_job(tmp_path):
         submit(course, f"s{n}", lingers)
     reports = course.root / "records/grading/week01"
     for sign in (signal.SIGINT, signal.SIGKILL):
-        done, grader, kernels = len(list(reports.glob("*.json"))), start(course), []
-        while not kernels or len(list(reports.glob("*.json"))) < done + 2:
+        done, grader = len(list(reports.glob("*.json"))), start(course)
+        while len(list(reports.glob("*.json"))) < done + 2:
             assert grader.poll() is None
-            time.sleep(0.02)
-            kernels = psutil.Process(grader.pid).children(recursive=True)
+            time.sleep(0.05)
+        kernels = psutil.Process(grader.pid).children(recursive=True)
+        assert kernels
         os.kill(grader.pid, sign)
         grader.communicate()
         psutil.wait_procs(kernels, timeout=5)
