@@ -5,26 +5,15 @@ after a kill nobody takes the student for missing, and the next run finishes the
 """
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from autograder.classroom.uploads import Upload, copy_uploads, is_notebook, unzip_notebooks
+from autograder.classroom.uploads import Attempt, copy_uploads, is_notebook, unzip_notebooks
 from autograder.core.collected import Collected, Origin, late_flag, notebook_sizes
 from autograder.core.course import Course, CourseError, write_atomically
 from autograder.core.digests import file_digest
-
-
-@dataclass
-class Attempt:
-    """The files that a student handed in at one time."""
-
-    origin: Origin
-    key: str  # the same whenever the same attempt is collected
-    order: list[int]  # larger for a later attempt by the same sender
-    uploads: list[Upload]
-    timestamp: str = ""  # only the exchange gives one
 
 
 class StudentFolders:

@@ -48,7 +48,8 @@ class CanvasGrades(CsvTable):
             is_test_student = fold(name) in ("studenttest", "teststudent")  # Student View adds one
             if fold(POINTS) in (fold(name), fold(row[0])):
                 self.points = row
-            elif (number := as_id(cell(row, self.own_id))) and not is_test_student:
+            elif cell(row, self.own_id) and not is_test_student:
+                number = cell(row, self.own_id).removesuffix(".0")  # as pandas may have saved it
                 aliases = tuple(filter(None, (cell(row, column) for column in others)))
                 self.senders[line] = Sender("canvas", number, name, aliases)
         if not self.points:
@@ -61,10 +62,8 @@ class CanvasGrades(CsvTable):
         It is the one of this title or of the week's name, or else the week's own, or a new one.
         """
         header, titles = self.header, self._assignments()
-        wanted = (title or week).casefold().split()
-        found = [
-            i for i in titles if wanted in (t.casefold().split() for t in (titles[i], header[i]))
-        ]
+        wanted = (title or week).lower().strip()
+        found = [i for i in titles if wanted in (titles[i].lower(), header[i].lower())]
         is_sure, self.is_guess = len(found) == 1, not (found or title)
         if self.is_guess:
             found, is_sure = self._guess(week, points, titles)
@@ -146,11 +145,6 @@ class CanvasGrades(CsvTable):
                 student = [POINTS] + [""] * (len(front) - 1)
             rows.append([*student, *(row[index] for index in rest)])
         return rows
-
-
-def as_id(value: str) -> str:
-    """Canvas's id is a whole number, which pandas saves as 12.0 if the column has gaps."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", value)
 
 
 def _is_header(row: Row) -> bool:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograder.classroom.attempts import Attempt, StudentFolders
-from autograder.classroom.downloads import read_download
+from autograder.classroom.attempts import StudentFolders
 from autograder.classroom.exchange import read_exchange
 from autograder.classroom.matching import NOBODY, Matches, Person, Sender, enrolled, match
 from autograder.classroom.moodle import Extensions, Worksheet
-from autograder.classroom.uploads import is_notebook, open_zip
+from autograder.classroom.uploads import Attempt, is_notebook, open_zip, read_download
 from autograder.core.collected import INTERRUPTED, Backlog, Collected, Pending, collected_senders
 from autograder.core.course import Course, CourseError
 from autograder.core.decisions import read_logs, save_logs
@@ -40,7 +39,7 @@ class Collector:
         course, week = self.course, self.week
         people, doubted = enrolled(course), Backlog.load(course, week).pending
         attempts, self.lines = read_exchange(course, week, {person.id for person in people})
-        matches = match(course, week, list(attempts), people, self.pairs)
+        matches = match(course, week, attempts, self.pairs)
         # A login is an id already, so there is nothing to guess and no reason to hold work back.
         taken = set(matches.students.values())
         for sender in [sender for sender in matches.unmatched if sender.id not in taken]:
@@ -66,7 +65,7 @@ class Collector:
                     f"Other work can be put into submitted/STUDENT/{week}/ by hand."
                 )
             self._check_week(path, list(found.values()))
-            if not (people := enrolled(course)):
+            if not enrolled(course):
                 raise CourseError("The roster is empty. Run `pac roster FILE` first.")
             senders = {sender.id: sender for sender in found}
             self.lines += [f"Not a submission, so left out: {name!r}." for name in strays]
@@ -83,14 +82,14 @@ class Collector:
                         "--worksheet FILE, or --on-time to take all of it as on time."
                     )
                 self.lines.append("Moodle's zip holds drafts too. --worksheet would list them.")
-            matches = match(course, week, list(senders.values()), people, self.pairs)
+            matches = match(course, week, senders.values(), self.pairs)
             self._file({senders[s.id]: [attempt] for s, attempt in found.items()}, matches)
 
     def from_worksheet(self, worksheet: Worksheet) -> None:
         """Before the worksheet is filled, take in its extensions and any news of later work."""
-        course, week, senders = self.course, self.week, dict.fromkeys(worksheet.senders.values())
+        course, week, senders = self.course, self.week, worksheet.senders.values()
         worksheet.check_week(week, set(collected_senders(course, week, "moodle")))
-        students = match(course, week, list(senders), enrolled(course), self.pairs).students
+        students = match(course, week, senders, self.pairs).students
         backlog, schedule = Backlog.load(course, week), load_schedule(course)
 
         def is_behind(sender: Sender, student: str) -> bool:
@@ -159,7 +158,8 @@ class Collector:
             folders, (newest, *older) = StudentFolders(course, week, student), attempts[sender]
             for attempt in reversed(older):  # first, so that a kill hides none that was on time
                 folders.keep_earlier(attempt)
-            kinds[kind := folders.store(newest, self.force)] += 1
+            kind = folders.store(newest, self.force)
+            kinds[kind] += 1
             if kind == "replaced":
                 lines.append(f"{student}: replaced; the earlier files are in attempts/{student}/.")
             if kind == "older":

@@ -14,10 +14,9 @@ from typing import IO
 from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.utils import find_owner
 
-from autograder.classroom.attempts import Attempt
 from autograder.classroom.matching import Sender
 from autograder.classroom.roster import SAFE_ID
-from autograder.classroom.uploads import MAX_FILES, Upload, check_limits
+from autograder.classroom.uploads import MAX_FILES, Attempt, Upload, check_limits
 from autograder.core.collected import Origin
 from autograder.core.course import Course, CourseError
 from autograder.core.records import write_record
@@ -45,16 +44,13 @@ def read_exchange(
     for entry in entries:
         try:
             notes += _check_entry(inbound / entry.name, entry.login, students, settings.check_owner)
+            time = read_timestamp(entry.time, lateness.own_zones)
+            by_login[entry.login].append((time, entry))
         except (CourseError, OSError) as error:
             notes.append(f"Skipped {entry.name!r} in the exchange: {error}.")
             passed_over.append(entry.name)
-            continue
-        try:
-            time = read_timestamp(entry.time, lateness.own_zones)
         except ValueError as error:  # it is the student's own work, so their grade waits for it
             notes.append(f"Skipped {entry.name!r} in the exchange: {error}. Mend its name.")
-            continue
-        by_login[entry.login].append((time, entry))
     attempts = {}
     for login, dated in by_login.items():
         due = settings.before_duedate and lateness.due(login)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from autograder.classroom.canvas import EXCUSED, POINTS, CanvasGrades
-from autograder.classroom.matching import Matches, Person, match
+from autograder.classroom.matching import Matches, match
 from autograder.classroom.moodle import Worksheet
 from autograder.classroom.tables import Row, as_number, as_text, cell, read_number
 from autograder.core.collected import collected_senders
@@ -120,15 +120,11 @@ def fill_table(
     `title` names Canvas's column for the one week, and is remembered.
     """
     chosen = read_record(course, "columns").get("columns", {})
-    senders = list(dict.fromkeys(table.senders.values()))
     for week, results in weeks.items():
         if isinstance(table, CanvasGrades):
             remembered = chosen[week] if chosen.get(week) in table.header else None
             table.choose_column(week, _points(results), title or remembered)
-        people = [
-            Person(r.student, r.first_name, r.last_name, r.email, r.lms_user_id) for r in results
-        ]
-        _fill_week(week, results, table, match(course, week, senders, people, pairs))
+        _fill_week(week, results, table, match(course, week, table.senders.values(), pairs))
         if title:
             chosen[week] = table.header[table.grades]
             write_record(course, "columns", {"columns": chosen})

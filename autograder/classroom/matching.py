@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from autograder.classroom.tables import fold
@@ -63,14 +64,13 @@ def enrolled(course: Course) -> list[Person]:
         return [Person(*(getattr(s, f) or "" for f in Person._fields)) for s in gradebook.students]
 
 
-def match(
-    course: Course, week: str, senders: list[Sender], people: list[Person], pairs: Sequence[str]
-) -> Matches:
+def match(course: Course, week: str, listed: Iterable[Sender], pairs: Sequence[str]) -> Matches:
     """Pair one route's senders with students, surest evidence first. No student gets two senders.
 
     `pairs` are the TA's NAME_OR_ID=STUDENT, and are remembered.
     """
-    told = _remember(course, week, senders, people, pairs)
+    senders, people = list(dict.fromkeys(listed)), enrolled(course)
+    told = _remember(course, week, senders, {person.id for person in people}, pairs)
     before = collected_senders(course, week, senders[0].route) if senders else {}
     by_lms_id, by_alias, by_name = (defaultdict[str, set[str]](set) for _ in range(3))
     for person in people:
@@ -96,32 +96,28 @@ def match(
             named & no_lms_id if sender.lms_user_id else named,
         ]
 
-    matches = Matches({}, {}, [sender for sender in senders if told.get(sender.key(week)) == ""])
-    clues = {sender: evidence(sender) for sender in senders if told.get(sender.key(week)) != ""}
+    nobody = [sender for sender in senders if told.get(sender.key(week)) == ""]
+    clues = {sender: evidence(sender) for sender in senders if sender not in nobody}
+    students: dict[Sender, str] = {}
     for one_kind in zip(*clues.values(), strict=True):
-        claims = {
-            s: ids for s, ids in zip(clues, one_kind, strict=True) if s not in matches.students
-        }
-        claimants = Counter(student for ids in claims.values() for student in ids)
-        claimants.update(matches.students.values())
+        claims = {s: ids for s, ids in zip(clues, one_kind, strict=True) if s not in students}
+        claimants = Counter(chain(students.values(), *claims.values()))
         for sender, ids in claims.items():
             if len(ids) == 1 and claimants[min(ids)] == 1:
-                matches.students[sender] = min(ids)
-    taken = set(matches.students.values())
-    for sender in [sender for sender in clues if sender not in matches.students]:
+                students[sender] = min(ids)
+    unmatched, taken = {}, set(students.values())
+    for sender in [sender for sender in clues if sender not in students]:
         ids = by_name[fold(sender.name)].union(*clues[sender])
         doubt = f"may be {' or '.join(sorted(ids))}, but the name does not settle it"
-        why = doubt if ids else "is not on the roster"
-        matches.unmatched[sender] = sender.unmatched(why, ids - taken)
-    return matches
+        unmatched[sender] = sender.unmatched(doubt if ids else "is not on the roster", ids - taken)
+    return Matches(students, unmatched, nobody)
 
 
 def _remember(
-    course: Course, week: str, senders: list[Sender], people: list[Person], pairs: Sequence[str]
+    course: Course, week: str, senders: list[Sender], roster: set[str], pairs: Sequence[str]
 ) -> dict[str, str]:
     """Store the pairs, or none if one is bad, and return all that TAs have ever said."""
     stored, told = read_record(course, "matches").get("matches", {}), {}
-    roster = {person.id for person in people}
     for pair in pairs:
         who, _, student = (part.strip() for part in pair.rpartition("="))
         if not who:

@@ -29,6 +29,7 @@ WANTED = (
 DASH = re.compile(" [-–—](?: |$)")
 YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?![.\d])\s*([ap]\.?m\b)?", re.IGNORECASE)
+DAY_AND_MONTH = re.compile(r"(?:(\w+) )?(\d\d?)[.,]?(?: +(?:de |d[’'])?(\w+))?")
 MINUTES = {"year": 365 * 24 * 60, "day": 24 * 60, "hour": 60, "min": 1, "sec": 0}
 IN_ENGLISH = re.compile(r"(?:\d+ (?:year|day|hour|min|sec)s? )+late")
 LANGUAGES = "en ca cs da de el es et fi fr hu id it nb nl pl pt ro ru sk sl sv tr uk"
@@ -173,18 +174,15 @@ def read_time(text: str) -> datetime | None:
         if isinstance(when := read_date(text), datetime):
             return when.replace(tzinfo=None)
     year, clock = YEAR.search(text), CLOCK.search(text)
-    if not (year and clock):
-        return None
-    rest = YEAR.sub(" ", CLOCK.sub(" ", text))
     # The month stands next to the day. A word further off may only look like one.
-    beside = re.search(r"(?:(\w+) )?(\d\d?)[.,]?(?: +(?:de |d[’'])?(\w+))?", rest)
-    words = [fold(word or "") for word in (beside[1], beside[3])] if beside else []
-    months = {number for word in words for name, number in _months() if name == word}
-    if not beside or len(months) != 1:
+    beside = DAY_AND_MONTH.search(YEAR.sub(" ", CLOCK.sub(" ", text)))
+    if not (year and clock and beside):
         return None
+    before, day, after = map(fold, beside.groups(""))
     try:
-        day = datetime(int(year[0]), months.pop(), int(beside[2]))
-        return datetime.combine(day, read_clock(f"{clock[1]}:{clock[2]} {clock[3] or ''}"))
+        (month,) = {number for name, number in _months() if name in (before, after)}
+        time = read_clock(f"{clock[1]}:{clock[2]} {clock[3] or ''}")
+        return datetime.combine(datetime(int(year[0]), month, int(day)), time)
     except ValueError:
         return None
 

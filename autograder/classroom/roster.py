@@ -8,42 +8,28 @@ from pathlib import Path
 
 from nbgrader.api import Student
 
-from autograder.classroom.canvas import as_id
 from autograder.classroom.export import LMS_TABLES, LmsTable
 from autograder.classroom.matching import Person, enrolled
 from autograder.classroom.tables import OPEN_QUOTE, CsvTable, cell, fold
 from autograder.core.course import Course, CourseError
 
 # The titles that a class list may use, best first. Case, spaces and accents do not matter.
-LOGINS = (
-    *("ID", "Username", "Login", "Login ID", "SIS Login ID", "NetID", "User ID", "User", "UID"),
-    *("Anmeldename", "Nombre de usuario", "Nom d'utilisateur"),
-)
-NUMBERS = (
-    *("Student ID", "Student number", "Student no", "SID", "SIS User ID"),
-    *("Matriculation number", "Matrikelnummer", "Matrícula", "Identifiant"),
-)
+LOGINS = """ID, Username, Login, Login ID, SIS Login ID, NetID, User ID, User, UID, Anmeldename,
+    Nombre de usuario, Nom d'utilisateur""".split(",")
+NUMBERS = """Student ID, Student number, Student no, SID, SIS User ID, Matriculation number,
+    Matrikelnummer, Matrícula, Identifiant""".split(",")
 # Moodle's lists have this column even where the site leaves it blank, for all or for some.
-OPTIONAL_NUMBERS = ("ID number", "ID-Nummer", "Número de ID", "Numéro d'identification")
-# A login comes before a student number, because the exchange knows students by login.
-IDS = LOGINS + NUMBERS + OPTIONAL_NUMBERS
-FIRST = (
-    *("First name", "First", "Given name", "Given names", "Forename"),
-    *("Vorname", "Prénom", "Nombre"),
-)
-LAST = (
-    *("Last name", "Last", "Surname", "Family name"),
-    *("Nachname", "Nom de famille", "Nom", "Apellidos", "Apellido"),
-)
-FULL = ("Full name", "Student name", "Name", "Student", "Sortable name", "Nombre completo")
-EMAIL = (
-    *("Email", "Email address", "Mail", "E-Mail-Adresse", "Adresse de courriel", "Courriel"),
-    *("Dirección de correo", "Dirección email", "Correo electrónico", "Correo"),
-)
-LMS_ID = ("lms_user_id", "LMS ID", "Canvas ID", "Canvas user ID")
+OPTIONAL_NUMBERS = "ID number, ID-Nummer, Número de ID, Numéro d'identification".split(",")
+IDS = LOGINS + NUMBERS + OPTIONAL_NUMBERS  # logins first, since the exchange goes by them
+FIRST = "First name, First, Given name, Given names, Forename, Vorname, Prénom, Nombre".split(",")
+LAST = """Last name, Last, Surname, Family name, Nachname, Nom de famille, Nom, Apellidos,
+    Apellido""".split(",")
+FULL = "Full name, Student name, Name, Student, Sortable name, Nombre completo".split(",")
+EMAIL = """Email, Email address, Mail, E-Mail-Adresse, Adresse de courriel, Courriel,
+    Dirección de correo, Dirección email, Correo electrónico, Correo""".split(",")
+LMS_ID = "lms_user_id, LMS ID, Canvas ID, Canvas user ID".split(",")
 
 FOOTER = re.compile(r"\s*(total|count)\b[\W\d]*(students|rows)?\W*", re.IGNORECASE)
-ADDRESS = re.compile(r"\S+@\S+")
 SWALLOWED = re.compile(r"\n.*[,;\t|]")  # another row, inside a cell
 SAFE_ID = re.compile(r"\w([\w.@-]{0,78}\w)?")
 SPOILT_NUMBER = re.compile(r"\d+[.,]\d+E\+?\d+|\d+[.,]0+|\d{1,3}([,\s]\d{3})+", re.IGNORECASE)
@@ -85,8 +71,8 @@ def read_roster(
             lms = lms or kind(path, encoding)
     expected = f"No column is called {id_column!r}." if id_column else NO_IDS
     table = lms or CsvTable(path, encoding, lambda row: bool(known & set(map(fold, row))), expected)
-    lines = lms.senders if lms else [n for n in table.rows if not FOOTER.fullmatch(_said(table, n))]
-    table.rows = {line: table.rows[line] for line in lines}
+    lines = [line for line, row in table.rows.items() if not FOOTER.fullmatch(" ".join(row))]
+    table.rows = {line: table.rows[line] for line in (lms.senders if lms else lines)}
     if not table.rows:
         raise CourseError(f"{path} has a header but no students.")
     return table, list(_students(table, lms, id_column))
@@ -97,7 +83,7 @@ def _students(table: CsvTable, lms: LmsTable | None, id_column: str | None) -> I
     last = table.column(*LAST, *(() if first is None else FULL))  # as in "Vorname, Name"
     if email is None and lms:  # its language is not known
         columns = range(len(table.header))
-        email = next((c for c in columns if all(map(ADDRESS.fullmatch, table.cells(c)))), None)
+        email = next((c for c in columns if all("@" in text for text in table.cells(c))), None)
     found, lms_column = dict.fromkeys(map(table.column, IDS)), table.column(*LMS_ID)
     ids = [column for column in found if column is not None and not (lms and column == lms.own_id)]
     key = table.column(id_column) if id_column else _best(table, lms, ids, email)
@@ -109,7 +95,8 @@ def _students(table: CsvTable, lms: LmsTable | None, id_column: str | None) -> I
     for line, row in table.rows.items():
         if any(SWALLOWED.search(row[c]) for c in (first, last, full, email) if c is not None):
             raise table.error(line, OPEN_QUOTE)
-        student, name, lms_id = cell(row, key), cell(row, full), as_id(cell(row, lms_column))
+        student, name = cell(row, key), cell(row, full)
+        lms_id = cell(row, lms_column).removesuffix(".0")  # pandas adds it in a column with gaps
         aliases = list(filter(None, (cell(row, column) for column in ids)))
         if lms:
             sender = lms.senders[line]
@@ -128,29 +115,26 @@ def _best(table: CsvTable, lms: LmsTable | None, ids: list[int], email: int | No
     """The best column of ids that is in use."""
     optional, has_emails = table.column(*OPTIONAL_NUMBERS), all(table.cells(email))
     for column in ids:
-        if (all if column == optional and has_emails else any)(table.cells(column)):
+        cells = table.cells(column)
+        if all(cells) or any(cells) and not (column == optional and has_emails):
             return column
     if lms and all(sender.lms_user_id for sender in lms.senders.values()):
         return lms.own_id
     return ids[0] if email is None and ids else email  # so that a message names a row with no id
 
 
-def _said(table: CsvTable, line: int) -> str:
-    return " ".join(filter(str.strip, table.rows[line]))
-
-
 def _split(name: str) -> tuple[str, str]:
     """First and last name, from "Last, First" or "First Last"."""
-    if "," in name:
-        last, _, first = name.rpartition(",")
-    else:
+    last, comma, first = name.rpartition(",")
+    if not comma:
         first, _, last = name.rpartition(" ")
     return first.strip(), last.strip()
 
 
 def _check_id(table: CsvTable, line: int, student: str) -> None:
     if not student:
-        raise table.error(line, f"{_said(table, line)!r} has no id. Fill it in, or delete the row.")
+        said = " ".join(filter(str.strip, table.rows[line]))
+        raise table.error(line, f"{said!r} has no id. Fill it in, or delete the row.")
     if SPOILT_NUMBER.fullmatch(student):
         raise table.error(line, f"a spreadsheet turned an id into the number {student}. {AS_TEXT}")
     if not SAFE_ID.fullmatch(student):

@@ -19,6 +19,7 @@ END = "\n\n"  # put after the text, where only an open quote can take it into a 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files begin
 OPEN_QUOTE = "a quote is left open, and swallows the lines below. Close it."
 Row = list[str]
+csv.field_size_limit(2 * MAX_BYTES)  # so that an open quote is found, however much follows it
 
 
 class CsvTable:
@@ -67,8 +68,8 @@ class CsvTable:
             found = [index for index, written in enumerate(header) if written == fold(title)]
             if len({tuple(row[index] for row in self.rows.values()) for index in found}) > 1:
                 raise CourseError(
-                    f"{self.path} has {len(found)} columns called {title!r}, and they differ. "
-                    "Rename or delete all but one."
+                    f"{self.path} has {len(found)} columns called {self.header[found[0]]!r}, and "
+                    "they differ. Rename or delete all but one."
                 )
             if found:
                 return found[0]
@@ -112,13 +113,10 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
     lines = io.StringIO(text + END, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
-    try:
-        for row in reader:
-            if any(map(str.strip, row)):
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise CourseError(f"Line {line} cannot be read ({error}). Is a quote left open?") from error
+    for row in reader:
+        if any(map(str.strip, row)):
+            yield line, row
+        line = reader.line_num + 1
 
 
 def fold(text: str) -> str:

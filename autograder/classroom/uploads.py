@@ -1,20 +1,27 @@
-"""Copy a student's files out of a folder or an archive, within the limits on size and number."""
+"""Find whose the files in a download are, and copy students' files within the limits.
+
+The names in a download follow lib/content_zipper.rb in Canvas's source, and mod/assign in Moodle's.
+"""
 
 import errno
 import io
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from pathlib import Path, PurePosixPath
-from typing import IO
+from pathlib import Path
+from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from autograder.classroom.matching import Sender
+from autograder.core.collected import Origin
 from autograder.core.course import CourseError
-from autograder.core.submissions import MAX_NOTEBOOK
+from autograder.core.digests import digest
+from autograder.core.submissions import MAX_NOTEBOOK, RECEIPTS
 
 MAX_UNPACKED = 2 * 10**9
 MAX_FILES = 20_000
@@ -23,15 +30,50 @@ MAX_ZIPPED_NOTEBOOKS = 200 * 10**6  # per student, so that a class of small zips
 # RuntimeError is how zipfile reports a password, and ValueError some damaged headers.
 UNREADABLE = (OSError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CourseError)
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # our disk's fault, and not the student's
+# What macOS, Jupyter and virtual environments leave beside a student's work.
+LITTER = re.compile(r"(^|/)(\._.*|\.DS_Store|__MACOSX|\.ipynb_checkpoints|site-packages)(/|$)")
+MOODLE_NAME = re.compile(
+    r"""
+    (?:.*?/)??  # a download that was unpacked and zipped again has a folder around everything
+    (?P<name>[^_/]+)_(?P<id>\d+)_assignsubmission_[a-z]+
+    (?:_?/|_)  # a folder for each student, or none
+    (?P<file>.+)
+    """,
+    re.VERBOSE,
+)
+MOODLE_FEEDBACK = r"\g<name>_\g<id>_assignsubmission_file_/\g<file>"  # the form that it takes back
+CANVAS_NAME = re.compile(
+    r"""
+    (?:.*/)?  # a download that was unpacked and zipped again has a folder around everything
+    (?P<whole>
+        (?: (?=(?:LATE_)?anon_\w{5}_) | (?P<name>[^/]*?)_ )  # anonymous grading gives no name
+        (?P<late>LATE_|late_)?
+        (?P<id>anon_\w{5}|\d+)_
+        (?: (?P<attachment>\d+)_ | (?=(?:text|link)\.html$) )  # typed text has no attachment
+        (?P<file>[^/]+)
+    )
+    """,
+    re.VERBOSE,
+)
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(NamedTuple):
     """One file of a student's, wherever it lies."""
 
     name: str  # relative, with / between folders
     size: int
     open: Callable[[], IO[bytes]]
+
+
+@dataclass
+class Attempt:
+    """The files that a student handed in at one time."""
+
+    origin: Origin
+    key: str  # the same whenever the same attempt is collected
+    order: list[int]  # larger for a later attempt by the same sender
+    uploads: list[Upload]
+    timestamp: str = ""  # only the exchange gives one
 
 
 def is_notebook(name: str) -> bool:
@@ -55,14 +97,15 @@ def open_zip(path: Path) -> Iterator[dict[ZipInfo, Upload]]:
     with archive:
         names = {member: _name(member) for member in archive.infolist()}
         check_limits(path.name, [member.file_size for member in names])
-        for name in names.values():
+        uploads = {}
+        for member, name in names.items():
             if re.match(r"/|[A-Za-z]:/", name) or ".." in name.split("/"):
                 raise CourseError(f"{path.name} holds {name!r}, whose path leaves the folder")
-        yield {
-            member: Upload(name, member.file_size, partial(_open_member, archive, member))
-            for member, name in names.items()
-            if not name.endswith("/") and not _is_litter(name)
-        }
+            if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others have no bound
+                raise CourseError(f"{path.name} holds {name!r}, compressed in an unusual way")
+            if name and not name.endswith("/") and not LITTER.search(name):
+                uploads[member] = Upload(name, member.file_size, partial(archive.open, member))
+        yield uploads
 
 
 def pack(files: dict[str, bytes]) -> bytes:
@@ -84,17 +127,47 @@ def _name(member: ZipInfo) -> str:
         return name
 
 
-def _is_litter(name: str) -> bool:
-    """What macOS, Jupyter and virtual environments leave beside a student's work."""
-    litter = r"\._.*|\.DS_Store|__MACOSX|\.ipynb_checkpoints|site-packages"
-    parts = PurePosixPath(name).parts
-    return not parts or any(re.fullmatch(litter, part) for part in parts)
+def read_download(members: dict[ZipInfo, Upload]) -> tuple[dict[Sender, Attempt], list[str]]:
+    """Each sender's attempt, and the names of the files that belong to nobody."""
+    files, strays = defaultdict(list), []
+    for member, upload in members.items():
+        # Moodle is asked first, since its file names would also pass for Canvas's.
+        if name := MOODLE_NAME.fullmatch(upload.name) or CANVAS_NAME.fullmatch(upload.name):
+            files[name["id"]].append((name, upload._replace(name=_harmless(name["file"])), member))
+        else:
+            strays.append(upload.name)
+    return dict(map(_attempt, files.values())), strays
 
 
-def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # others unpack without bound
-        raise CourseError("it is compressed in an unusual way")
-    return archive.open(member)
+def _harmless(name: str) -> str:
+    """Keep a file in its folder, and from passing for one of the receipts that nbgrader trusts."""
+    parts = name.lstrip("/").split("/")
+    if ".." in parts or parts[0].lower() in RECEIPTS:
+        return "uploaded-" + "-".join(parts)
+    return "/".join(parts)
+
+
+def _attempt(files: list[tuple[re.Match[str], Upload, ZipInfo]]) -> tuple[Sender, Attempt]:
+    def serial(name: re.Match[str]) -> int:
+        """Canvas's id for a file, which grows with time."""
+        return int(name.groupdict().get("attachment") or 0)
+
+    files.sort(key=lambda file: (not is_notebook(file[1].name), -serial(file[0])))
+    names, uploads, members = zip(*files, strict=True)
+    if names[0].re is CANVAS_NAME:
+        route, late = "canvas", any(name["late"] for name in names)
+        for_feedback = [name["whole"] for name in names if name["attachment"]]
+    else:
+        route, late = "moodle", False
+        for_feedback = [name.expand(MOODLE_FEEDBACK) for name in names]
+    sender = Sender(route, names[0]["id"], names[0]["name"] or "")
+    contents = sorted((u.name, serial(name), u.size, member.CRC) for name, u, member in files)
+    key = digest(repr((route, sender.id, contents)).encode())[:16]
+    # The dates in the zip tell when it was made: they order downloads, but date no submission.
+    order = [max(map(serial, names)), *max(member.date_time for member in members)]
+    minutes = 0 if route == "canvas" and not late else None  # Moodle's names do not tell
+    origin = Origin(route, late, sender=sender.id, names=for_feedback, late_minutes=minutes)
+    return sender, Attempt(origin, key, order, list(uploads))
 
 
 def copy_uploads(uploads: list[Upload], folder: Path) -> list[str]:

@@ -24,9 +24,11 @@ def seconds(folder, size):
     path.write_text("\n".join(rows))
     graded = {"status": Status.GRADED, "items": [Item("erm", 70, 100)], "raw": 70}
     results = [Result(f"{'st'[n % 2]}{n}", "Demo", f"No{n}", **graded) for n in range(size)]
+    roster = folder / "roster.csv"
+    roster.write_text("id,name\n" + "".join(f"{r.student},Demo {r.last_name}\n" for r in results))
 
     start = time.process_time()
-    import_roster(course, path)
+    import_roster(course, roster)
     middle = time.process_time()
     sheet = CanvasGrades(path, None)
     filled, _ = fill_table(course, dict.fromkeys(WEEKS, results), sheet, None)
