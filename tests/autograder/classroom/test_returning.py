@@ -29,7 +29,9 @@ def test_a_student_fetches_feedback_under_the_name_they_submitted(course, tmp_pa
     def run(step, student="*", **options):
         coursedir = course.coursedir("week01", student)
         options |= {"cache": str(tmp_path / "cache"), "assignment_dir": str(tmp_path / "home")}
-        step(coursedir, Authenticator(), config=course.config, log=quiet_log(), **options).start()
+        made = step(coursedir, Authenticator(), config=course.config, log=quiet_log(), **options)
+        for stage in (made.set_timestamp, made.init_src, made.init_dest, made.copy_files):
+            stage()  # `start` would run `pac` in place of the staff's steps
 
     write_atomically(course.notebook("release", "week01"), b"{}")
     (course.root / "exchange").mkdir()
