@@ -18,7 +18,7 @@ from autograder.core.course import NEEDS_UPGRADE, Course, CourseError, load_conf
 from autograder.extensions import Method, replaces
 from autograder.grading.results import results
 from autograder.grading.saving import update_gradebook
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE
 
 # Options of nbgrader's command line that `pac` follows, or that change nothing.
 HARMLESS = {"assignment_id", "student_id", "root", "force", "update", "log_level"}

@@ -10,9 +10,8 @@ from autograder.grading.marks import DISAGREEMENT, in_words
 from autograder.grading.results import Status, lateness_evidence, results_in
 from autograder.grading.saving import edit_week
 from autograder.grading.week import read_week
-from autograder.schedule.calendar import Schedule
+from autograder.schedule.calendar import FILE, Schedule
 from autograder.schedule.dates import moment, read_date
-from autograder.schedule.settings import FILE
 
 
 def extend(course: Course, week: str, student: str, until: str | int) -> str:

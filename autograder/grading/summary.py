@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from autograder.grading.results import Result, Status
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE
 
 MOST_NAMED = 10
 

@@ -8,9 +8,8 @@ from autograder.core.collected import Backlog
 from autograder.core.course import Course
 from autograder.core.decisions import ADJUSTMENT, EXTENSION, Log, read_logs
 from autograder.core.records import Record
-from autograder.schedule.calendar import load_schedule
+from autograder.schedule.calendar import FILE, LatePolicy, load_schedule
 from autograder.schedule.dates import in_utc
-from autograder.schedule.settings import FILE, LatePolicy
 
 # A decision's value has the end as `until`; or, if that cannot be read, what the LMS `says`.
 LMS_EXTENSION = "extension in the LMS"

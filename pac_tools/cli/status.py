@@ -9,8 +9,7 @@ from autograder.feedback.sent import outdated_feedback
 from autograder.grading.results import UNCOLLECTED, Result, Status, results
 from autograder.grading.saving import accept_schedule
 from autograder.grading.summary import MOST_NAMED, altered_grades, for_a_person
-from autograder.schedule.calendar import Schedule, load_schedule, unmet_needs
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE, Schedule, load_schedule, unmet_needs
 from pac_tools.release.edition import Edition
 
 HEADINGS = ("Week", "Released", "Due", "Submitted", "Graded", "For a person", "Final")

@@ -6,7 +6,6 @@ from random import Random
 
 from autograder.core.course import Course, CourseError
 from autograder.schedule.calendar import load_schedule
-from autograder.schedule.settings import read_settings
 from pac_tools.exams import choosing, questions
 from pac_tools.exams.definitions import Exam, covered_weeks, taught_weeks
 from pac_tools.exams.facts import sheet_of_facts
@@ -23,7 +22,7 @@ def wanted_sitting(course: Course, name: str, exam: Exam) -> Sitting:
     return Sitting(
         name=f"{name}-week{weeks[0]:02}" if is_quiz else name,
         seed=0,
-        term=str(read_settings(course).first_day),
+        term=str(load_schedule(course).first_day),
         is_quiz=is_quiz,
         weeks=weeks,
         **exam.model_dump(include={"title", "rules", "minutes"}),

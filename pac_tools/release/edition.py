@@ -25,8 +25,7 @@ from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import read_notebook
 from autograder.core.records import read_record, typed_record, write_record
-from autograder.schedule.calendar import load_schedule
-from autograder.schedule.settings import read_week_settings
+from autograder.schedule.calendar import load_schedule, read_week_settings
 from pac_tools.building import build
 from pac_tools.building.file_text import notebook_text
 from pac_tools.building.leaks import file_leaks

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import read_notebook
-from autograder.schedule.calendar import load_schedule, week_number
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE, load_schedule, week_number
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path, text_notebook
 from pac_tools.release.left_out import without_left_out
 from pac_tools.release.links import Notebook, attach_pictures, pictures_in, source

@@ -7,9 +7,8 @@ from datetime import datetime
 from autograder.classroom.uploads import pack
 from autograder.core.course import Course, CourseError, write_atomically
 from autograder.core.notebooks import is_test, metadata, read_notebook, without_markers
-from autograder.schedule.calendar import load_schedule, unmet_needs
+from autograder.schedule.calendar import FILE, load_schedule, unmet_needs
 from autograder.schedule.lateness import copy_due_dates, still_open
-from autograder.schedule.settings import FILE
 from pac_tools.building import build
 from pac_tools.building.class_records import ClassRecords
 from pac_tools.building.file_text import file_text, notebook_text, readable_texts

@@ -10,9 +10,9 @@ from autograder.building import register
 from autograder.core.course import CONFIG, Course, CourseError, gradebook_url, write_atomically
 from autograder.core.records import record_names
 from autograder.grading.saving import update_gradebook
+from autograder.schedule.calendar import FILE as SCHEDULE
 from autograder.schedule.calendar import load_schedule, unmet_needs
 from autograder.schedule.lateness import copy_due_dates
-from autograder.schedule.settings import FILE as SCHEDULE
 from pac_tools import shipped_folder
 from pac_tools.new_course import FOLDERS, LOOSE_FILES, MADE_WITH, write_course
 from pac_tools.starter.files import contents

@@ -13,8 +13,8 @@ from autograder.core.course import Course, write_atomically
 from autograder.core.records import read_record, record_names
 from autograder.core.submissions import entries_that_count, submitted_students
 from autograder.core.versions import keep_versions
-from autograder.schedule.settings import FILE as SCHEDULE
-from autograder.schedule.settings import read_settings, read_week_settings
+from autograder.schedule.calendar import FILE as SCHEDULE
+from autograder.schedule.calendar import read_settings, read_week_settings
 from pac_tools import new_course, shipped_folder
 from pac_tools.new_course import MADE_WITH, VERSION, course_files, fingerprint
 from pac_tools.references import Numbering

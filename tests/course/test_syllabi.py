@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import pytest
 
 from autograder.core.course import Course
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE
 from pac_tools.publishing.site import Site
 from pac_tools.release.left_out import lectures_cited
 from pac_tools.release.links import source

@@ -16,8 +16,7 @@ from nbgrader.exchange import default as exchange
 
 from autograder.core.course import Course
 from autograder.grading.results import results
-from autograder.schedule.calendar import load_schedule
-from autograder.schedule.settings import FILE
+from autograder.schedule.calendar import FILE, load_schedule
 from pac_tools.new_course import course_files, init_course
 from tests.course.environments import Environment, build_wheel, run
 from tests.course.manual import blocks

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import make_url
 
 from autograder.core.course import Course, CourseError, write_atomically
-from autograder.schedule.settings import read_settings
+from autograder.schedule.calendar import read_settings
 from pac_tools import shipped_folder
 from pac_tools.building.file_text import file_text
 from pac_tools.exams.history import History, Sitting

@@ -39,6 +39,13 @@ def declaring(size, files):
     return bytes(data)
 
 
+def with_bzip2(files):
+    """A zip whose index says that its first file is compressed by method 12."""
+    data = bytearray(zipped(files))
+    struct.pack_into("<H", data, data.index(b"PK\x01\x02") + 10, 12)
+    return bytes(data)
+
+
 @pytest.mark.parametrize(
     ("member", "student", "name", "late"),
     [
@@ -165,6 +172,7 @@ def test_notebooks_come_out_of_a_students_own_zip(course):
     ("inner", "cause"),
     [
         (b"PK cut short", "not a whole zip"),
+        (with_bzip2({"a.bin": "", "a.ipynb": ""}), "'a.bin', compressed in an unusual way"),
         (zipped({"../../week01.ipynb": ""}), "'../../week01.ipynb', whose path leaves"),
         (declaring(2_000_000_001, {"a.bin": ""}), "limit of 2 GB"),
         (declaring(50_000_001, {"a.ipynb": ""}), "a.ipynb is 50.0 MB"),

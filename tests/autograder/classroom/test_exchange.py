@@ -71,7 +71,8 @@ def test_bad_entries_stop_nothing_and_bring_no_staff_file(course, monkeypatch):
         "timestamp.txt",
         "submission_secret.txt",
     }
-    assert "link.ipynb could not be copied" in origin(course, "week01", "007").refused
+    for name in ("link.ipynb", "folder", "pipe"):
+        assert f"{name} could not be copied" in origin(course, "week01", "007").refused
     assert "Permission denied" in origin(course, "week01", "twin1").refused
     monkeypatch.undo()
     pac(course, "collect", 1)

@@ -130,5 +130,11 @@ def test_a_placeholder_address_does_not_make_two_students_one(empty, names):
     assert "1 added, 0 updated" in load(empty, f"id,name,email\ns1,,\n{second}")
 
 
+def test_an_address_without_a_name_counts_only_if_other_rows_change_their_ids_too(course):
+    one, other = "id,email\nzoe,zoe@example.edu\n", "v,van@example.edu\n"
+    assert "is zoe the roster's 007" in load(course, one, status=1)
+    assert "0 added, 0 updated, 2 unchanged" in load(course, one + other)
+
+
 def test_an_address_and_a_name_show_the_same_student_under_a_new_id(course):
     assert "keeps that id" in load(course, "id,name,email\nzd,Zoe A. Demo,zoe@example.edu\n")

@@ -6,8 +6,7 @@ from datetime import datetime
 import pytest
 
 from autograder.core.course import CourseError
-from autograder.schedule.calendar import Dates, load_schedule, unmet_needs
-from autograder.schedule.settings import FILE, read_week_settings
+from autograder.schedule.calendar import FILE, Dates, load_schedule, read_week_settings, unmet_needs
 from tests.tiny_course import set_schedule
 
 
