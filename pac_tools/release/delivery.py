@@ -22,14 +22,7 @@ from pac_lib.handin.corrections import stamped
 from pac_tools import shipped_folder
 from pac_tools.building.secrets import Secrets
 from pac_tools.problems import text_notebook
-from pac_tools.release.edition import (
-    HEAVY,
-    NEEDED,
-    Edition,
-    packages_so_far,
-    requirements,
-    requirements_of,
-)
+from pac_tools.release.edition import NEEDED, Edition, packages_so_far, requirements
 from pac_tools.release.links import Notebook, notebook_file, relinked, source
 from pac_tools.starter.files import contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
@@ -132,7 +125,7 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
     week, given = editions[-1].week, student_files(course, editions)
     files = {file.place: rendered(file, given) for file in given}
     code = contents(TOOLS.parent, ["pac_lib"]) | contents(TOOLS, ["starter", "start.py"])
-    needed = requirements_of([part for e in editions for part in e.code()], editions[-1].packages)
+    needed = requirements(NEEDED, editions[-1].packages)
     all_term = packages_so_far(course, [week, *load_schedule(course).order][-1])
     history = read_record(course, "handouts").get("files", {})
     before = dict(history)
@@ -182,15 +175,15 @@ def _version(file: StudentFile) -> tuple[str, str]:
     return f"{file.week}: {file.place}", text_hash(data)
 
 
-def library_files(packages: Iterable[str] = ()) -> dict[str, bytes]:
+def library_files(packages: Iterable[str]) -> dict[str, bytes]:
     """pac_lib as a project of its own, which asks for the course's packages and these."""
-    needed = requirements([*NEEDED, *HEAVY], packages)
+    needed = requirements(NEEDED, packages)
     return contents(TOOLS.parent, ["pac_lib"]) | {"pyproject.toml": _pyproject(needed, [])}
 
 
 def _pyproject(needed: dict[str, str], all_term: list[str]) -> bytes:
     """A server is installed once for the term, so its extra has every week's packages."""
-    project, server = metadata.metadata("pac-course"), requirements(["nbgrader", *HEAVY], all_term)
+    project, server = metadata.metadata("pac-course"), requirements(["nbgrader"], all_term)
     lists = {"needed": json.dumps([*needed.values()]), "server": json.dumps([*server.values()])}
     python = project["Requires-Python"]
     return _template("pyproject.txt", version=project["Version"], python=python, **lists)

@@ -6,7 +6,6 @@ master never goes out with another week.
 
 import ast
 import json
-import re
 import sys
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Container, Iterable, Iterator
@@ -34,10 +33,8 @@ from pac_tools.references.reading import mentions, week_of_result
 from pac_tools.release.lectures import read_lectures, week_extras, week_paths, weeks_before
 from pac_tools.release.links import Notebook, notebook_file, pictures_in, source
 
-NEEDED = ["ipykernel", "ipywidgets", "jupyterlab", "nbclient", "nbformat"]
-NEEDED += ["joblib", "matplotlib", "numpy", "scipy", "tqdm"]
-# These arrive with the first week whose code has the pattern.
-HEAVY = {"dask": r"\bdask\b|\b(from|import) distributed\b", "scikit-learn": r"\bsklearn\b"}
+NEEDED = ["ipykernel", "ipython", "ipywidgets", "jupyterlab", "nbclient", "nbformat"]
+NEEDED += ["dask", "joblib", "matplotlib", "numpy", "scikit-learn", "scipy", "tqdm"]
 
 _providers = cache(metadata.packages_distributions)
 
@@ -64,6 +61,7 @@ class Edition:
         if leaks := file_leaks(week_extras(course, week), secrets) + secrets.leaks_in(pages):
             raise CourseError(f"{'; '.join(leaks)}. Take it out.")
         made._require_complete(course)
+        made._require_packages()
         return made
 
     @classmethod
@@ -97,13 +95,6 @@ class Edition:
         """The rest of what goes out, by its path in the course."""
         return {name: b64decode(text) for name, text in self.files.items()}
 
-    def code(self) -> list[tuple[str, str]]:
-        """Each code cell and each module, after the path of its file."""
-        cells = [(name, cell) for name, nb in self.notebooks().items() for cell in nb["cells"]]
-        code = [(name, source(cell)) for name, cell in cells if cell["cell_type"] == "code"]
-        files = self.other_files()
-        return code + [(n, files[n].decode(errors="replace")) for n in files if n.endswith(".py")]
-
     def results(self, out: Container[str] = ()) -> set[str]:
         """The names of the results that the week states or mentions.
 
@@ -117,20 +108,30 @@ class Edition:
         }
 
     def _require_complete(self, course: Course) -> None:
-        """Refuse a result, a picture or an import that students would lack."""
+        """Refuse an assignment that cites a result or shows a picture that students would lack."""
         for mention in mentions(notebook_text(assignment := json.loads(self.assignment))):
             if (week := week_of_result(mention.name)) in load_schedule(course).left_out:
                 raise CourseError(f"The assignment cites {mention.name}, but {week} is left out.")
         for picture in pictures_in(assignment):
             if f"source/{self.week}/{picture}" not in self.files:
                 raise CourseError(f"The assignment shows {picture}: put it in source/{self.week}/.")
+
+    def _require_packages(self) -> None:
+        """Refuse an import that no named package provides. What one of them needs may change."""
+        lines = map(Requirement, requirements(NEEDED, self.packages).values())
+        named = {canonicalize_name(name) for line in lines for name in (line.name, *line.extras)}
         own = {Path(part).stem for name in self.files for part in Path(name).parts}
-        for path, module in missing_imports(self.code(), self.packages):
-            if module not in own:
-                raise CourseError(
-                    f"{path} imports {module}, which students may lack. Install its package "
-                    f'here, and name it in staff/{self.week}/week.toml: packages = ["pandas>=2"].'
-                )
+        cells = [(name, cell) for name, nb in self.notebooks().items() for cell in nb["cells"]]
+        code = [(name, source(cell)) for name, cell in cells if cell["cell_type"] == "code"]
+        files = self.other_files()
+        code += [(n, files[n].decode(errors="replace")) for n in files if n.endswith(".py")]
+        for path, text in code:
+            for module in sorted(set(_imports(text)) - {*own, *sys.stdlib_module_names, "pac_lib"}):
+                if named.isdisjoint(map(canonicalize_name, _providers().get(module, [module]))):
+                    raise CourseError(
+                        f"{path} imports {module}, which students may lack. Install its package, "
+                        f'and name it in staff/{self.week}/week.toml: packages = ["pandas>=2"].'
+                    )
 
 
 def mark_renumbered(course: Course, changed: set[str]) -> None:
@@ -179,25 +180,6 @@ def requirements(names: Iterable[str], asked: Iterable[str]) -> dict[str, str]:
     ours = [line.partition(";")[0].strip() for line in metadata.requires("pac-course") or []]
     ranges = {Requirement(line).name: line for line in ours}
     return {n: ranges.get(n, n) for n in names} | {Requirement(line).name: line for line in asked}
-
-
-def requirements_of(code: list[tuple[str, str]], asked: list[str]) -> dict[str, str]:
-    """What pip is told for a handout that holds this code, given as `Edition.code` gives it."""
-    used = [name for name in HEAVY if any(re.search(HEAVY[name], text) for _, text in code)]
-    return requirements(NEEDED + used, asked)
-
-
-def missing_imports(code: list[tuple[str, str]], asked: list[str]) -> Iterator[tuple[str, str]]:
-    """Each file with a module that it imports, and that none of the students' packages provides.
-
-    A package that they have only because another needs it does not count, since that may change.
-    """
-    lines = map(Requirement, [*requirements_of(code, asked).values(), "ipython"])
-    named = {canonicalize_name(name) for line in lines for name in (line.name, *line.extras)}
-    for path, text in code:
-        for module in sorted(set(_imports(text)) - {*sys.stdlib_module_names, "pac_lib"}):
-            if named.isdisjoint(map(canonicalize_name, _providers().get(module, [module]))):
-                yield path, module
 
 
 def _imports(cell: str) -> Iterator[str]:

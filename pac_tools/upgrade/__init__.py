@@ -17,7 +17,7 @@ from pac_tools import shipped_folder
 from pac_tools.new_course import FOLDERS, LOOSE_FILES, MADE_WITH, write_course
 from pac_tools.starter.files import contents
 from pac_tools.upgrade import old
-from pac_tools.upgrade.merging import Merge, merge_records, record_meanings
+from pac_tools.upgrade.merging import Merge, merge_records
 
 # Any file that is not named here may be about a student.
 MATERIAL = (*FOLDERS, *old.layout.FOLDERS, *LOOSE_FILES, "README.md", MADE_WITH)
@@ -55,7 +55,6 @@ def upgrade_files(course: Course, named: Collection[str], taught: Course) -> lis
     """Move and merge the files. `taught` has the class records: `course` may be a copy of it."""
     lines = [old.migrate(course)] if course.needs_upgrade() else []
     merge = Merge(course, named, taught)
-    record_meanings(course)
     merge.run()
     return lines + merge.report() + merge_records(course, shipped_folder())
 

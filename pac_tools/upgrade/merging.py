@@ -29,7 +29,10 @@ ASSIGNMENT = re.compile(r"(source|release)/week.*|staff/week.*/(checks.py|probes
 
 class Merge:
     """The plan for one course: the files to `replace`, those whose new version is put `aside`,
-    and why each week in `waiting` is not taken whole."""
+    and why each week in `waiting` is not taken whole.
+
+    `before`, `ours` and `after` hold the three fingerprints of each file.
+    """
 
     def __init__(self, course: Course, named: Collection[str], taught: Course) -> None:
         self.course, self.taught, self.shipped = course, taught, Course(shipped_folder())
@@ -50,6 +53,8 @@ class Merge:
     def run(self) -> None:
         """Carry out the plan."""
         folder = self.course.root / FOLDER
+        if not (self.course.root / RECORD).exists():  # note what numbers mean before they change
+            Numbering(self.course).record_as_typed().save(self.course.root)
         for name in self.aside:
             write_atomically(folder / "new" / name, self.files[name])
         for week in {_week(name) for name in self.replace if name.startswith("release/")}:
@@ -193,12 +198,6 @@ def _week(name: str) -> str:
 
 def _follows_assignment(name: str) -> bool:
     return bool(ASSIGNMENT.fullmatch(name)) or name.endswith(("/notes.md", "/quiz.py"))
-
-
-def record_meanings(course: Course) -> None:
-    """Give a course that has no record of its numbers one, before any lecture is replaced."""
-    if not NumberRecord.load(course.root).results:
-        Numbering(course).record_as_typed().save(course.root)
 
 
 def merge_records(course: Course, shipped: Path) -> list[str]:

@@ -120,6 +120,14 @@ class Layout:
                 write_atomically(root / BACKUP / name, data)
                 write_atomically(path, notebook_file(self.relink_cells(old, name)))
 
+    def extend_gitignore(self) -> None:
+        """The old file let class lists into git, so even an edited one must begin with today's."""
+        path, new = self.course.root / ".gitignore", (shipped_folder() / ".gitignore").read_bytes()
+        if path.is_file() and not (old := path.read_bytes()).startswith(new):
+            write_atomically(self.course.root / BACKUP / path.name, old)
+            own = b"" if self.is_as_shipped(path.name, old) else b"\n# Your earlier file\n" + old
+            write_atomically(path, new + own)
+
     def _beside_its_readers(self, name: str) -> list[str]:
         """A data file's paths beside each module that looks for files in its own folder."""
         found = re.fullmatch(r"(autograder/(?:exercises|probes)/)(.*)", name)

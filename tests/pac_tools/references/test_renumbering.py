@@ -11,7 +11,7 @@ from autograder.core.course import CONFIG, Course, CourseError
 from pac_tools.references import require_sound
 from pac_tools.references.record import RECORD, File
 from pac_tools.release.edition import Edition, require_same_numbers
-from pac_tools.upgrade.merging import merge_records, record_meanings
+from pac_tools.upgrade.merging import merge_records
 from tests.support import ROOT, pac
 
 NEW = "> **Theorem {}** (mine). Every bird that we have seen can fly."
@@ -207,7 +207,7 @@ def test_an_upgraded_course_keeps_its_own_lecture_of_a_shipped_number(course, tm
     (course.root / RECORD).unlink()
     lecture(course, 2, [NEW.format("2.1")])
     notes(course, "Birds: Theorem 2.1.")
-    record_meanings(course)
+    require_sound(course)
     assert merge_records(course, shipped) == []
     require_sound(course)
 
