@@ -14,7 +14,7 @@ from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.core.versions import known_versions
 from autograder.engine.reading import BareCell, bare_cell
-from autograder.engine.statements import statements
+from autograder.engine.statements import definition, statements
 
 CHECK = re.compile(r"from autograder import check;check\('(.+)', '(\w+)', points=([\d.]+)\)")
 
@@ -87,7 +87,7 @@ class Master:
 def parts(master: NotebookNode) -> list[Part]:
     """In the notebook's order. Self-checks are among them, since they can get extra credit."""
     found: list[Part] = []
-    answers = {metadata(cell).grade_id: cell.source for cell in master.cells if is_answer(cell)}
+    answers = [cell for cell in master.cells if is_answer(cell) and cell.cell_type == "code"]
     answer_id = ""
     for cell in master.cells:
         grade_id, is_task = metadata(cell).get("grade_id", ""), metadata(cell).get("task")
@@ -102,9 +102,8 @@ def parts(master: NotebookNode) -> list[Part]:
             name = function or f"question {sum(part.points > 0 for part in found) + 1}"
         if name in [part.name for part in found]:
             name = grade_id
-        defining = (box for box in answers if re.search(rf"(?m)^def {function}\b", answers[box]))
-        own_box = next(defining, answer_id) if function else answer_id
-        found.append(Part(name, grade_id, own_box, points))
+        defining = (metadata(c).grade_id for c in answers if definition(c.source, function))
+        found.append(Part(name, grade_id, next(defining, answer_id), points))
     return found
 
 

@@ -30,8 +30,11 @@ from autograder.engine.master import Master
 
 CAN_FORK = sys.platform == "linux"  # macOS's libraries do not survive a fork, and Windows has none
 SCRIPTS = ("confinement/enter.py", "engine/shell.py", "checks/runner.py")
-# The imports make many objects and no garbage, so they run with the collector off.
-START = "import gc; gc.disable(); import pac_shell; pac_shell.main()"
+START = """import gc, sys
+gc.disable()  # the imports make many objects and no garbage
+sys.path.insert(0, sys.argv[1])  # PYTHONPATH cannot hold a folder with a colon in its name
+from pac_shell import main
+main()"""
 SUBMISSION_SECONDS = 400
 # Time is counted on the processor, so that a busy machine gives the same grade as an idle one.
 # The clock matters only for code that sleeps or waits.
@@ -83,7 +86,7 @@ class Launcher:
             (given / "scratch" / name).mkdir(parents=True)
         for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):
             shutil.copy(fonts, given / "scratch/matplotlib")
-        self.program = [sys.executable, "-P", "-c", START]
+        self.program = [sys.executable, "-P", "-c", START, str(given)]
         if can_fork:
             (self.control, theirs), self.turn = socket.socketpair(), threading.Lock()
             with theirs:

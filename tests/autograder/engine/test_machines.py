@@ -29,6 +29,7 @@ def test_the_course_may_lie_anywhere(tmp_path, monkeypatch):
     odd = tmp_path / ("what? #1 {prefix} 100% [é]: " + "long " * 20)
     course = copy_course(odd / "course", ["week01"])
     monkeypatch.setattr(tempfile, "tempdir", str(odd))
+    monkeypatch.setattr(starting, "Launcher", starting.Launcher.__wrapped__)  # made in that folder
     assert credits(course) == {1}
 
 
