@@ -2,67 +2,34 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch, Rectangle
 
 from pac_lib._inputs import Array
-from pac_lib.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED, Figure, figure
-
-Weeks = dict[int, tuple[str, list[int]]]  # each week's short title, and the weeks that it needs
-BOX_WIDTH, BOX_HEIGHT = 0.76, 0.72
+from pac_lib.plots.style import BLUE, GREY, INK, RED, Figure, figure
 
 
-def weeks(parts: dict[str, Weeks]) -> Figure:
-    """Which week needs which. `parts` holds the weeks of each part of the course, by its name."""
-    needs = {week: needed for part in parts.values() for week, (_, needed) in part.items()}
+def weeks(needs: dict[int, list[int]]) -> Figure:
+    """Which week needs which. `needs` has the weeks in the order taught, and what each needs."""
     in_words = [
         f"week {week} needs {' and '.join(map(str, needed))}"
         for week, needed in needs.items()
         if needed
     ]
-    fig, ax = figure(f"Which week needs which: {'; '.join(in_words)}.", height=3.8)
-    places = _places(needs)
-    key = []
-    looks = [(BLUE, "-"), (ORANGE, "--"), (GREEN, ":")]
-    for (name, part), (colour, line) in zip(parts.items(), looks, strict=False):
-        look: dict[str, Any] = {"fc": (colour, 0.14), "ec": colour, "ls": line, "lw": 1.4}
-        key.append(Patch(label=name, **look))
-        for week, (title, needed) in part.items():
-            x, y = places[week]
-            ax.add_patch(Rectangle((x, y - BOX_HEIGHT / 2), BOX_WIDTH, BOX_HEIGHT, **look))
-            ax.text(x + BOX_WIDTH / 2, y - 0.18, week, ha="center", va="center", weight="bold")
-            ax.text(x + BOX_WIDTH / 2, y + 0.12, title, ha="center", va="center", size=8.5)
-            for column, row in map(places.__getitem__, needed):
-                # An arrow to a lower row leaves from below, and turns right into its week.
-                start: tuple[float, float] = (column + BOX_WIDTH, row)
-                arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 0, "shrinkB": 0}
-                if row != y:
-                    start = (column + BOX_WIDTH / 2, row + BOX_HEIGHT / 2)
-                    arrow["connectionstyle"] = "angle,angleA=90,angleB=0"
-                ax.annotate("", (x, y), start, arrowprops=arrow)
-    columns, rows = np.max(list(places.values()), axis=0)
-    ax.set(xlim=(-0.05, columns + BOX_WIDTH + 0.05), ylim=(rows + 0.45, -0.45))
+    order = list(needs)
+    arrows = [(order.index(each), x) for x, week in enumerate(order) for each in needs[week]]
+    arc = 0.12 * max((abs(end - start) for start, end in arrows), default=0)  # inches high
+    fig, ax = figure(f"Which week needs which: {'; '.join(in_words) or 'none'}.", height=0.5 + arc)
+    for x, week in enumerate(order):
+        ax.plot(x, 0, "o", ms=21, mfc=(BLUE, 0.14), mec=BLUE, clip_on=False)
+        ax.text(x, 0, week, ha="center", va="center_baseline")
+    look = {"arrowstyle": "-|>", "color": INK, "shrinkA": 12, "shrinkB": 12}
+    for start, end in arrows:
+        bend = "arc3,rad=0" if end == start + 1 else "arc3,rad=-0.45"
+        ax.annotate("", (end, 0), (start, 0), arrowprops=look | {"connectionstyle": bend})
+    ax.set(xlim=(-0.5, max(len(order), 14) - 0.5), ylim=(-0.2, 0.2 + arc))
     ax.axis("off")
-    fig.legend(handles=key, loc="outside lower center", ncols=len(key))
     return fig
-
-
-def _places(needs: dict[int, list[int]]) -> dict[int, tuple[int, int]]:
-    """Put each week to the right of all that it needs, in the first free row not above them."""
-    places: dict[int, tuple[int, int]] = {}
-    taken: set[tuple[int, int]] = set()  # by a week, or by an arrow on its way down
-    for week, needed in needs.items():
-        column = max((places[other][0] + 1 for other in needed), default=0)
-        row = max((places[other][1] for other in needed), default=0)
-        while (column, row) in taken:
-            row += 1
-        places[week] = column, row
-        taken |= {(places[other][0], above) for other in needed for above in range(row + 1)}
-        taken.add((column, row))
-    return places
 
 
 def two_dice(event: Array) -> Figure:

@@ -10,6 +10,7 @@ from autograder.schedule.calendar import FILE, load_schedule, week_number
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path, text_notebook
 from pac_tools.release.left_out import without_left_out
 from pac_tools.release.links import Notebook, attach_pictures, pictures_in, source
+from pac_tools.release.start_page import fit_start_page
 from pac_tools.starter.files import visible_files
 
 # Notebooks, sheets, decks, and the copies that editors and merges leave behind.
@@ -65,6 +66,9 @@ def read_lectures(course: Course, week: str) -> dict[str, Notebook]:
 def for_students(course: Course, notebook: Notebook, path: Path) -> Notebook:
     """Put the pictures into a notebook that was made from `path`, and fit it to the syllabus."""
     taught = load_schedule(course).order
+    if path.name.startswith("00-"):
+        numbers = filter(None, map(week_number, taught))
+        fit_start_page(course, notebook, [each for n in numbers for each in numbered(course, n)])
     for position, cell in enumerate(notebook["cells"], 1):
         if cell.get("metadata", {}).get("nbgrader", {}).get("solution"):
             raise CourseError(f"Cell {position} of {path} is an assignment's answer cell.")

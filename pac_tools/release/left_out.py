@@ -1,11 +1,11 @@
-"""Fit students' texts to the syllabus: note the lectures left out, and order the table of weeks."""
+"""Find the lectures that a text cites, and tell students which of them the course leaves out."""
 
 import re
 
+from autograder.schedule.calendar import week_number
 from pac_tools.references.reading import lecture_of, mentions
 
 ROW = re.compile(r"(?m)^(?:\||[-*] ).*?\]\((\d\d)[a-z]?-[^()]*\.ipynb[#)].*\n?")
-WEEK_ROWS = re.compile(r"(?m)(?:^\| \d+ \| \[.*\]\(\d\d[a-z]?-[^()]*\.ipynb\).*\n?)+")
 # "Lecture 6" and "weeks 6 to 8", but not "lecture 6 of" another course.
 LECTURES = re.compile(
     r"\b(?:[Ll]ecture|[Ww]eek)s?\s(\d\d?(?:(?:,? and |, | or | to |–)\d\d?)*)\b(?!\.\d|\sof\b)"
@@ -24,21 +24,13 @@ def lectures_cited(text: str) -> set[int]:
 def without_left_out(text: str, taught: list[str], is_start_page: bool = False) -> str:
     """The Markdown, with a last line that names the lectures it cites and students will not get.
 
-    The start page also loses those lectures' rows, and lists the weeks as they are taught.
+    The start page and the others numbered 00 also lose those lectures' rows.
     """
-    order = [0, *(int(week[4:]) for week in taught if re.fullmatch(r"week\d+", week))]
-    numbers = set(order)
+    numbers = {0, *map(week_number, taught)}
     if is_start_page:
         text = ROW.sub(lambda row: row[0] if int(row[1]) in numbers else "", text)
-        text = WEEK_ROWS.sub(lambda rows: _in_order(rows[0], order), text)
     if not (absent := [str(number) for number in sorted(lectures_cited(text) - numbers)]):
         return text
     names = f"Lectures {', '.join(absent[:-1])} and {absent[-1]} are"
     names = names if absent[1:] else f"Lecture {absent[0]} is"
     return f"{text.rstrip()}\n\n*{names} not part of this course.*\n"
-
-
-def _in_order(rows: str, order: list[int]) -> str:
-    """A table's rows, by the place in `order` of the lecture that each links to."""
-    by_place = sorted(ROW.finditer(rows), key=lambda row: order.index(int(row[1])))
-    return "\n".join(row[0].rstrip("\n") for row in by_place) + "\n" * rows.endswith("\n")

@@ -56,7 +56,7 @@ def test_every_result_is_proved_and_every_reference_has_a_target():
 
 def test_the_start_page_links_to_every_lecture():
     text = (ROOT / "course/00-start-here.ipynb").read_text("utf-8")
-    assert re.findall(r"\]\((\d\d-[^)]*)\)", text) == [path.name for path in LECTURES]
+    assert re.findall(r'"\| \d+ \| \[.*?\]\((.*?)\)', text) == [path.name for path in LECTURES]
 
 
 @pytest.mark.parametrize("week", COURSE.weeks)

@@ -239,7 +239,7 @@ def test_handouts_follow_the_syllabus_and_leave_no_trace_of_other_weeks(term):
         *("week01/week01.ipynb", "week10/week10.ipynb"),
     }
     files = handout(term, "week10")
-    assert text_of(files["00-start-here.ipynb"]) == [f"{rows[0]}{rows[3]}| 3 | Lecture |\n"]
+    assert text_of(files["00-start-here.ipynb"]) == [f"{rows[0]}| 3 | Lecture |\n{rows[3]}"]
     assert text_of(files["10-topic.ipynb"]) == [
         "See this.\n\n*Lecture 2 is not part of this course.*\n"
     ]
