@@ -7,7 +7,7 @@ end
 
 function Math(formula)
   local text = formula.text:gsub("\\[bB]igg?(\\[lr]vert)", "%1")
-  text = text:gsub("\\;", " ")
+  text = text:gsub("\\;", " "):gsub("\\text{ *(.-) *}", "\\text{%1}")
   text = text:gsub("\\lvert(.-)\\rvert", "\\left|%1\\right|")
   text = text:gsub("\\[bB]igg?(%b[])", grown):gsub("\\[bB]igg?(%b())", grown)
   text = text:gsub("\\operatorname(%b{})%(", "\\mathrm%1(")

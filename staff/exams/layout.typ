@@ -53,13 +53,13 @@
   }
 }
 
-// The room for working shares out what the page has left.
-#let short(body) = {
-  block(breakable: false, width: 100%, body + v(3cm))
-  v(1fr)
+// A short question stays on one page with its room for working.
+#let short(body) = block(breakable: false, width: 100%, {
+  body
+  v(3cm)
   align(right)[Answer: #box(width: 4cm, height: 1cm, stroke: 0.5pt, baseline: 35%)]
   horizontalrule
-}
+})
 
 #let more-room(number) = {
   pagebreak()
