@@ -7,8 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from autograder.core.course import Course
-from autograder.schedule.calendar import load_schedule
-from autograder.schedule.settings import read_week_settings
+from autograder.schedule.calendar import load_schedule, read_week_settings
 from pac_tools.problems import text_notebook
 from pac_tools.release.left_out import lectures_cited
 from pac_tools.release.links import Notebook, source
