@@ -23,12 +23,12 @@ def study(folder: Path, no_lab: bool, solutions: str | None, arguments: tuple[st
 
     Run it again to come back. It never overwrites your work. ARGUMENTS go to `jupyter lab`.
     """
-    from pac_tools.study.folder import update
+    from pac_tools.study.folder import fill_folder
 
     if str(folder).startswith("-"):
         raise click.UsageError(f"The folder comes first, as in: pac study ~/pac-study {folder}")
     root, course = _find(folder.expanduser().resolve())
-    page = update(course, root, solutions and course.week(solutions))
+    page = fill_folder(course, root, solutions and course.week(solutions))
     write_json(root / RECORD, {"course": str(course.root)})
     if not no_lab:
         open_lab(root, page, arguments)
@@ -41,12 +41,12 @@ def check(notebook: Path) -> None:
 
     Nothing is recorded. The code runs with no sandbox, so this is not for other people's work.
     """
-    from pac_tools.study.scores import feedback, progress
+    from pac_tools.study.scores import progress, score_lines
 
     root, course = _find(notebook)
     if notebook.is_dir() and not (root / RECORD).exists():
         raise CourseError(f"{notebook} is neither a notebook nor a folder that `pac study` made.")
-    for line in progress(course, root) if notebook.is_dir() else feedback(course, notebook):
+    for line in progress(course, root) if notebook.is_dir() else score_lines(course, notebook):
         click.echo(line)
 
 

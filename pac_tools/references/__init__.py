@@ -29,7 +29,8 @@ def require_sound(course: Course, weeks: list[str] | None = None, exams: bool = 
     own = {week_of(week) for week in weeks or []}
     # A lecture that has no assignment goes out with the next one.
     earlier = {f"{n:02}" for n in range(int(max(filter(str.isdigit, own), default=0)))}
-    own |= earlier - set(map(week_of, course.weeks)) | ({"shared"} if exams else set())
+    own |= earlier - set(map(week_of, course.weeks))
+    own |= {"shared"} if exams else set()
     with course.lock():
         numbering = Numbering(course)
         if not (numbering.mistakes or numbering.unusable):
@@ -141,7 +142,8 @@ class Numbering:
         ):
             if use.key == "source" and (head := heads.get((use.file, use.cell, use.mention.start))):
                 self.heads.append(replace(use, result=head))
-                self.mistakes += [f"{use} {fault}."] if (fault := self._misnumbered(head)) else []
+                if fault := self._misnumbered(head):
+                    self.mistakes.append(f"{use} {fault}.")
             elif not self._is_passed_over(use):
                 self.mentions.append(use)
                 self.alike[use.surroundings()].append(use)

@@ -27,7 +27,7 @@ WELCOME = [
 ]
 
 
-def update(course: Course, root: Path, solved_week: str | None) -> str:
+def fill_folder(course: Course, root: Path, solved_week: str | None) -> str:
     """Add what the folder lacks, and say so. Return the page that JupyterLab should show."""
     staffs = [course.root / name for name in ("course", "source", "release", "staff")]
     if course.root.is_relative_to(root) or any(map(root.is_relative_to, staffs)):

@@ -49,7 +49,7 @@ def load_master(course: Course, week: str) -> Master:
     return master
 
 
-def feedback(course: Course, path: Path) -> list[str]:
+def score_lines(course: Course, path: Path) -> list[str]:
     """Lines that give each exercise's points and mistake. The last one has the score."""
     notebook = notebook_in(path.read_bytes())
     weeks = [week for week in course.weeks if stamp_of(notebook).get("week", week) == week]
@@ -84,4 +84,4 @@ def progress(course: Course, root: Path) -> Iterator[str]:
     for week in course.weeks:
         if (name := f"{week}/{week}.ipynb") in folder.given:
             work = folder.work_on(name, course.notebook("source", week).read_bytes())
-            yield feedback(course, work)[-1] if work else f"{week}: not begun."
+            yield score_lines(course, work)[-1] if work else f"{week}: not begun."

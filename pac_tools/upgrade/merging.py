@@ -97,10 +97,11 @@ class Merge:
         edited |= {week for week in self.course.weeks if self._needs_one_of(blocked, week)}
         for name in [name for name in changed if not self._waits(name)]:
             follows_edit = _follows_assignment(name) and _week(name) in edited
-            if name in blocked or self._edited(name) or follows_edit or self._lacks_lecture(name):
-                self.aside += [name] if name in self.files else []
-            else:
+            stays = name in blocked or self._edited(name) or follows_edit
+            if not (stays or self._lacks_lecture(name)):
                 self.replace.append(name)
+            elif name in self.files:
+                self.aside.append(name)
         # A helper that is no longer shipped stays for as long as a week's checks import it.
         staying = [w for w in self.course.weeks if f"staff/{w}/checks.py" not in self.replace]
         needed = self._checks_of(staying) - self.files.keys()

@@ -40,7 +40,11 @@ def migrate(course: Course) -> str:
     """Move the course's files to today's places, convert its records too, and say what moved."""
     root = course.root
     if not (root / MADE_WITH).exists():
-        _fetch_stray_gradebook(root)
+        # 1.0.0 read a ? or a % in the course's path as part of a URL, and kept the gradebook there.
+        home = root / "gradebook.db"
+        stray = Path(make_url(f"sqlite:///{home}").database or home)
+        if not home.exists() and stray.is_file():
+            write_atomically(home, stray.read_bytes())
         made = Path(__file__).with_name("made-with-1.0.0.json")  # that version wrote none
         write_atomically(root / MADE_WITH, made.read_bytes())
     layout = Layout(course)
@@ -67,14 +71,6 @@ def migrate(course: Course) -> str:
             (root / name).rename(root / BACKUP / name)
     write_atomically(root / MADE_WITH, layout.new_made_with(files))
     return f"Moved checks, rubrics, sheets, bank and notes to staff/. The old are in {BACKUP}/."
-
-
-def _fetch_stray_gradebook(root: Path) -> None:
-    """1.0.0 read a ? or a % in the course's path as part of a URL, and kept the gradebook there."""
-    home = root / "gradebook.db"
-    stray = Path(make_url(f"sqlite:///{home}").database or home)
-    if not home.exists() and stray.is_file():
-        write_atomically(home, stray.read_bytes())
 
 
 def exam_history(course: Course) -> History:
