@@ -40,7 +40,7 @@ def slides(course: Course, lecture: str) -> None:
     slides/NN-name/ gets the deck, its PDF and a picture of each slide, from the lecture and its
     .qmd as they stand. Controls are still pictures here; `pac publish` makes them move.
     """
-    from pac_tools.publishing.preview import preview
+    from pac_tools.publishing.browser import preview
 
     name, problems = preview(course, lecture)
     click.echo(f"slides/{name}/ has index.html, slides.pdf, a picture of each slide and overviews.")

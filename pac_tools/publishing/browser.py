@@ -1,19 +1,29 @@
-"""Print a deck of slides in a browser, and find the slides whose content does not fit."""
+"""Print decks in a browser, which finds the slides that do not fit; `pac slides` pictures them."""
 
+import io
 import mimetypes
+import re
 import shutil
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from PIL import Image
 from playwright.sync_api import Browser, BrowserType, Error, Route, sync_playwright
+from pypdfium2 import PdfDocument
 
-from autograder.core.course import CourseError
+from autograder.core.course import Course, CourseError
 from autograder.feedback.formulas import MATHJAX
-from pac_tools.publishing.files import PACKAGE, Files, read_folder
+from pac_tools.publishing.chapters import Chapter
+from pac_tools.publishing.decks import deck_source
+from pac_tools.publishing.files import PACKAGE, Files, read_folder, update_folder
+from pac_tools.publishing.quarto import render
+from pac_tools.release.lectures import read_lectures
 
 ORIGIN = "http://localhost/"  # answered from memory: nothing listens, and nothing is fetched
 MATHJAX_SCRIPTS = ("startup.js", "core.js", "input/tex.js", "output/chtml.js", "a11y/assistive*")
+WIDTH, HEIGHT = 640, 360  # of a slide in an overview, which has four rows of three
 
 
 def served_assets() -> Files:
@@ -25,8 +35,8 @@ def served_assets() -> Files:
     return own | {f"site_libs/mathjax/{name}": data for name, data in mathjax.items()}
 
 
-def print_deck(files: Files, name: str) -> tuple[bytes, list[str]]:
-    """The PDF of the deck `name` among a site's files, and a sentence for each fault of a slide."""
+def print_decks(files: Files, names: list[str]) -> dict[str, tuple[bytes, list[str]]]:
+    """The PDF of each named deck among a site's files, and a sentence for each fault of a slide."""
 
     def answer(route: Route) -> None:
         path = unquote(urlsplit(route.request.url).path[1:])
@@ -35,14 +45,17 @@ def print_deck(files: Files, name: str) -> tuple[bytes, list[str]]:
         else:
             route.abort()
 
-    with sync_playwright() as playwright, _launch(playwright.chromium) as browser:
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        page.set_default_timeout(300_000)
-        page.route("**/*", answer)
+    def printed(name: str) -> tuple[bytes, list[str]]:
         page.goto(f"{ORIGIN}{name}?print-pdf")
         problems = page.wait_for_function("window.slideProblems").json_value()  # assets/slides.js
         pdf = page.pdf(prefer_css_page_size=True, print_background=True, outline=True, tagged=True)
         return pdf, problems
+
+    with sync_playwright() as playwright, _launch(playwright.chromium) as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(300_000)
+        page.route("**/*", answer)
+        return {name: printed(name) for name in names}
 
 
 def _launch(chromium: BrowserType) -> Browser:
@@ -51,3 +64,40 @@ def _launch(chromium: BrowserType) -> Browser:
         with suppress(Error):
             return chromium.launch(executable_path=path, channel=channel)
     raise CourseError("Slides need Chrome, Edge or Chromium: run `playwright install chromium`.")
+
+
+def deck_files(course: Course, lecture: str) -> tuple[str, Files]:
+    """The name of the lecture with this number, and its deck as index.html with all it loads."""
+
+    @cache
+    def read(name: str) -> Chapter:
+        return Chapter(f"course/{name}", read_lectures(course, f"week{name[:2]}")[f"course/{name}"])
+
+    names = sorted(path.name for path in course.root.glob("course/[0-9][0-9]*-*.ipynb"))
+    names = [name for name in names if not name.startswith("00")]
+    number = re.sub(r"^(.*/)?(week)?0*|-.*", "", lecture)
+    if not (chosen := [name for name in names if name.lstrip("0").startswith(f"{number}-")]):
+        raise CourseError(f"course/ has no lecture {lecture}. Give its number, such as 7.")
+    chapter = read(chosen[0])
+    source = deck_source(course, chapter, lambda: list(map(read, names)))
+    made = render({"index.md": source}, "render index.md")
+    deck = {name: data for name, data in made.items() if re.match(r"index(.html|_)", name)}
+    return chapter.name, deck | served_assets() | chapter.files
+
+
+def preview(course: Course, lecture: str) -> tuple[str, list[str]]:
+    """Write slides/NN-name/ from the files as they stand. Return NN-name and the slides' faults."""
+    name, files = deck_files(course, lecture)
+    files["slides.pdf"], problems = print_decks(files, ["index.html"])["index.html"]
+    pictures = {}
+    for n, page in enumerate(PdfDocument(files["slides.pdf"])):
+        pictures[f"slide-{n + 1:02}.png"] = slide = page.render(scale=4 / 3).to_pil()
+        if n % 12 == 0:
+            overview = Image.new("RGB", (3 * WIDTH, 4 * HEIGHT), "grey")
+            pictures[f"overview-{n // 12 + 1}.png"] = overview
+        overview.paste(slide.resize((WIDTH - 4, HEIGHT - 4)), (n % 3 * WIDTH, n % 12 // 3 * HEIGHT))
+    for file, picture in pictures.items():
+        picture.save(packed := io.BytesIO(), "png", compress_level=1)
+        files[file] = packed.getvalue()
+    update_folder(course.root / "slides" / name, files)
+    return name, problems

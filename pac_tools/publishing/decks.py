@@ -1,9 +1,9 @@
-"""Prepare course/NN-name.qmd for Quarto, filling in what the deck quotes from its lecture."""
+"""A lecture's deck for Quarto: its .qmd with what that quotes filled in, or else a plain one."""
 
-import json
 import re
 import shlex
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -11,13 +11,24 @@ import yaml
 
 from autograder.core.course import Course, CourseError
 from autograder.schedule.calendar import load_schedule
-from pac_tools.publishing.chapters import Chapter, anchor
+from pac_tools.publishing.chapters import (
+    Chapter,
+    add_picture,
+    anchor,
+    extract_pictures,
+    outputs_html,
+)
 from pac_tools.publishing.files import PACKAGE
-from pac_tools.publishing.markdown import math_html, replace_formulas
-from pac_tools.publishing.markup import in_line, listing, literal, parse, raw
-from pac_tools.publishing.outputs import add_picture, extract_pictures, outputs_html
-from pac_tools.publishing.plain_deck import plain_deck
-from pac_tools.publishing.running import run_cells
+from pac_tools.publishing.markup import (
+    in_line,
+    listing,
+    literal,
+    math_html,
+    parse,
+    raw,
+    replace_formulas,
+)
+from pac_tools.publishing.running import run_cell, run_steps
 from pac_tools.release.left_out import without_left_out
 
 Lectures = Callable[[], list[Chapter]]  # they are read only if a deck borrows a statement
@@ -31,6 +42,8 @@ PART = re.compile(
 )
 TITLE = re.compile(r"^(`{3,}).*?^\1|^(?P<title>##? )", re.S | re.M)  # not a comment in code
 NOTES = re.compile(r"^:::+ *\{?\.?notes\b.*?^:::", re.S | re.M)
+HEADINGS = "h1, h2, h3, h4"
+WRAPPED = {"fragment": '<div class="fragment">{}</div>', "notes": '<aside class="notes">{}</aside>'}
 
 
 def deck_source(course: Course, chapter: Chapter, lectures: Lectures) -> bytes:
@@ -91,8 +104,9 @@ def _filled(course: Course, chapter: Chapter, lectures: Lectures, path: str, tex
             raise CourseError(f"{place(part)}: {error}.") from error
         return "" if part[0].startswith("<!--") else part[0]
 
-    cells = [(place(part), part["python"]) for part in PART.finditer(text) if part["python"]]
-    outputs = iter(json.loads(run_cells(course, f"deck/{chapter.name}", cells)["outputs.json"]))
+    blocks = [part for part in PART.finditer(text) if part["python"]]
+    steps = [(place(part), partial(run_cell, part["python"])) for part in blocks]
+    outputs = iter(run_steps(course, f"deck/{chapter.name}", steps) if steps else [])
     # Without an empty line before its end, a div loses its last paragraph's <p>.
     filled = re.sub(r"(?m)^:::+ *$", r"\n\g<0>", PART.sub(put_in, text))
     filled = _with_left_out_named(filled, [*load_schedule(course).order, f"week{chapter.name[:2]}"])
@@ -134,3 +148,39 @@ def _from_cell(chapter: Chapter, verb: str, name: str = "", which: str = "") -> 
     if not parse(html).find() or (verb == "controls" and cells[0].kind != "controls"):
         raise CourseError(f'the cell "{name}" has no {verb} {which}'.strip() + ", or was not run")
     return html
+
+
+def plain_deck(chapter: Chapter) -> str:
+    """The slides as Markdown. One that has no heading of its own repeats the last."""
+    typed = any(cell.slide_type in ("slide", "subslide") for cell in chapter.cells)
+    title, parts = chapter.title, []
+    for slide in _by_slide_type(chapter) if typed else _by_outline(chapter):
+        soup = parse(slide)
+        if heading := soup.find(HEADINGS.split(", "), recursive=False):
+            title = heading.extract().decode_contents()
+            parts.append(f"## {in_line(title)}" + " {.divider}" * (not soup.find()))
+        elif soup.find():
+            parts.append(f"## {in_line(title)}")
+        parts.append(raw(str(soup)) if soup.find() else "")
+    return "\n\n".join(parts)
+
+
+def _by_slide_type(chapter: Chapter) -> list[str]:
+    slides = [""]
+    for cell in chapter.cells:
+        if cell.slide_type in ("slide", "subslide"):
+            slides.append("")
+        if cell.slide_type != "skip":
+            code = listing(cell.source) if cell.kind == "code" else ""
+            slides[-1] += WRAPPED.get(cell.slide_type, "{}").format(code + cell.html)
+    return slides
+
+
+def _by_outline(chapter: Chapter) -> list[str]:
+    """A slide for each heading, statement, figure and set of controls."""
+    slides: list[str] = []
+    for cell in chapter.cells:
+        if cell.slide_type not in ("skip", "notes"):
+            shown = f"{HEADINGS}, .statement, .explorer, img:not(.explorer *), iframe"
+            slides += map(str, parse(cell.html).select(shown))
+    return slides

@@ -1,13 +1,10 @@
-"""Draw a picture for each setting of a lecture's controls. This runs in the lecture's kernel."""
+"""Give a lecture controls that move without Python, by drawing a picture for each setting."""
 
 import io
 import itertools
-import json
 import math
-import os
 import re
-import sys
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -15,53 +12,62 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
+from autograder.core.course import Course
 from autograder.core.digests import digest
 from pac_lib.widgets import Explorer
-from pac_tools.publishing.files import size_and_time
-from pac_tools.publishing.markup import fill
+from pac_tools.publishing.chapters import Chapter
+from pac_tools.publishing.files import Files
+from pac_tools.publishing.markup import fill, parse
+from pac_tools.publishing.running import Step, run_cell, run_steps
+from pac_tools.release.links import source
 
+Labels = dict[str, list[str]]  # the options of each control, by its name
+MOST_FRAMES = 100  # for one set of controls
 DPI = 130
-READING = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
-FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.\w+)["']""")
+NOT_RUN = {"raises-exception", "not-for-frames"}
+
+_widgets: list[ipywidgets.Widget] = []  # that the lecture has made since frames were last drawn
 
 
-class Recorder:
-    """Notes each set of controls that the code makes, and each file that it reads."""
-
-    def __init__(self, folder: str) -> None:
-        self.folder, self.start = Path(folder), os.getcwd()
-        self.widgets: list[ipywidgets.Widget] = []
-        self.read: set[str] = set()
-        ipywidgets.Widget.on_widget_constructed(self.widgets.append)
-        sys.addaudithook(self._note)
-
-    def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in READING and isinstance(arguments[0], str | os.PathLike):
-            self.read.add(os.path.abspath(arguments[0]))
-
-    def draw(self, cell: int, tags: list[str], asked: list[str], most: int) -> None:
-        """Draw the controls made since the last call, and write their HTML to CELL.html."""
-        words = [tag.split(":")[1].split() for tag in tags if re.match(r"frames: *\S", tag)]
-        tagged = {name: labels for name, *labels in words}
-        explorers = [widget for widget in self.widgets if isinstance(widget, Explorer)]
-        html = "".join(_draw(explorer, self.folder, tagged, asked, most) for explorer in explorers)
-        (self.folder / f"{cell}.html").write_text(html, encoding="utf-8")
-        self.widgets.clear()
-
-    def finish(self, code: list[str]) -> None:
-        """List in read.json the files that were read, modules included, as they are now."""
-        modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if module]
-        named = FILE_NAME.findall("\n".join(code))  # a library in C reads without Python's knowing
-        paths = {os.path.abspath(name) for name in [*self.read, *modules, *named] if name}
-        paths -= {self.start, *sys.path}  # every import lists these folders
-        passing = (str(self.folder), "/proc/", "/sys/", "/dev/")
-        read = [(path, size_and_time(path)) for path in paths if not path.startswith(passing)]
-        (self.folder / "read.json").write_text(json.dumps(read), encoding="utf-8")
+def add_frames(course: Course, chapter: Chapter) -> None:
+    """Run the lecture as far as its last controls, and put frames in the place of their stills."""
+    if not (controls := {cell.number: cell for cell in chapter.cells if cell.kind == "controls"}):
+        return
+    steps: list[Step] = [(chapter.path, partial(_watch_widgets))]
+    paragraph, drawing_steps = "", []
+    for number, cell in enumerate(chapter.notebook["cells"][: max(controls)], 1):
+        place, tags = f"Cell {number} of {chapter.path}", cell.get("metadata", {}).get("tags", [])
+        if cell["cell_type"] != "code":
+            paragraph = source(cell).strip().rpartition("\n\n")[2].replace("{,}", ",")
+        elif NOT_RUN.isdisjoint(tags):
+            steps.append((place, partial(run_cell, source(cell), shows_result=False)))
+        if number in controls:
+            asked = re.findall(r"\d+(?:[.,]\d+)*", paragraph)
+            drawing_steps.append(len(steps))
+            steps.append((place, partial(_draw_new_controls, tags, asked, MOST_FRAMES)))
+    results = run_steps(course, f"frames/{chapter.name}", steps)
+    for each, step in zip(controls.values(), drawing_steps, strict=True):
+        (html, files), soup = results[step], parse(each.html)
+        for still in soup.select(".still"):
+            still.decompose()
+        each.html = str(soup) + html
+        chapter.files |= files
 
 
-def _draw(
-    explorer: Explorer, folder: Path, tagged: dict[str, list[str]], asked: list[str], most: int
-) -> str:
+def _watch_widgets() -> None:
+    ipywidgets.Widget.on_widget_constructed(_widgets.append)
+
+
+def _draw_new_controls(tags: list[str], asked: list[str], most: int) -> tuple[str, Files]:
+    words = [tag.split(":")[1].split() for tag in tags if re.match(r"frames: *\S", tag)]
+    tagged, files = {name: labels for name, *labels in words}, Files()
+    explorers = [widget for widget in _widgets if isinstance(widget, Explorer)]
+    _widgets.clear()
+    return "".join(_draw(each, files, tagged, asked, most) for each in explorers), files
+
+
+def _draw(explorer: Explorer, files: Files, tagged: Labels, asked: list[str], most: int) -> str:
+    """The HTML of one set of controls. Its frames join `files`."""
     controls = explorer.controls
     if unknown := tagged.keys() - controls.keys():
         raise ValueError(f"a tag names {min(unknown)!r}; the controls are {', '.join(controls)}")
@@ -70,17 +76,17 @@ def _draw(
     labels = {name: list(options[name]) for name in controls}
     labels |= {name: _tagged(labels[name], starts[name], tagged[name]) for name in tagged}
     labels = thinned(labels, starts, asked, most)
-    frames = []
+    frames, canvas = [], FigureCanvasAgg()  # it remembers the texts that it has typeset
     for setting in itertools.product(*labels.values()):
         values = {name: options[name][label] for name, label in zip(labels, setting, strict=True)}
-        figure = explorer.draw(**values)
+        canvas.figure = figure = explorer.draw(**values)
         figure.set_dpi(DPI)
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # savefig would draw it twice
+        figure.set_canvas(canvas)
+        pixels, size = canvas.print_to_buffer()  # savefig would draw it twice
         picture = Image.frombytes("RGBA", size, pixels).convert("RGB")
         picture.save(packed := io.BytesIO(), "webp", lossless=True, method=1, quality=20)
-        data = packed.getvalue()
-        (folder / (file := f"{digest(data)[:16]}.webp")).write_bytes(data)
-        frames.append((f"frames/{file}", figure.alt, list(setting)))
+        files[file := f"frames/{digest(packed.getvalue())[:16]}.webp"] = packed.getvalue()
+        frames.append((file, figure.alt, list(setting)))
     shown = {"controls": controls, "options": options, "labels": labels, "starts": starts}
     return fill("controls.html", frames=frames, size=size, **shown)
 
@@ -97,9 +103,8 @@ def _options(control: Any) -> dict[str, Any]:
 
 def _start(control: Any) -> str:
     """The label of its value. A slider's own `label` is empty until it leaves its first option."""
-    return (
-        list(_options(control))[control.index] if hasattr(control, "index") else str(control.value)
-    )
+    has_options = hasattr(control, "index")
+    return list(_options(control))[control.index] if has_options else str(control.value)
 
 
 def _tagged(labels: list[str], start: str, wanted: list[str]) -> list[str]:
@@ -116,9 +121,7 @@ def _movable(labels: list[str], start: str, wanted: set[str]) -> set[str]:
     return kept if len(kept) > 1 else set(labels[max(labels.index(start) - 1, 0) :][:2])
 
 
-def thinned(
-    labels: dict[str, list[str]], starts: dict[str, str], asked: list[str], most: int
-) -> dict[str, list[str]]:
+def thinned(labels: Labels, starts: dict[str, str], asked: list[str], most: int) -> Labels:
     """No more than `most` settings, by dropping every other option of the longest control.
 
     A control keeps its start and one more. Its ends, and what the text asks for, go last.

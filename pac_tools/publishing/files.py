@@ -1,14 +1,16 @@
 """Read and write folders as dicts of bytes, and cache those that are slow to make."""
 
-import shutil
+import marshal
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from autograder.core.course import Course, write_atomically
 from autograder.core.digests import digest
 
 Files = dict[str, bytes]  # by their path below a folder
+Check = Callable[[Any], bool]
 PACKAGE = Path(__file__).parent
 LISTING = ".published"  # names the files of a folder that `update_folder` wrote
 
@@ -42,27 +44,14 @@ def update_folder(folder: Path, files: Files) -> bool:
 
 
 def cached(
-    course: Course,
-    job: str,
-    inputs: object,
-    make: Callable[[], Files],
-    is_fresh: Callable[[Files], bool] = bool,
-) -> Files:
-    """What `make` returns, or what it returned before for the same inputs if that `is_fresh`."""
-    kept = course.root / ".pac/rendered" / job / digest(repr(inputs).encode())[:16]
-    if kept.is_dir() and is_fresh(files := read_folder(kept)):
-        return files
-    files = make()
-    shutil.rmtree(kept.parent, ignore_errors=True)
-    for name, data in files.items():
-        write_atomically(kept.with_name("partial") / name, data)
-    kept.with_name("partial").rename(kept)
-    return files
-
-
-def size_and_time(path: str) -> str:
-    """Text that changes whenever a file, or the list of a folder's files, does."""
-    with suppress(OSError):
-        status = Path(path).stat()
-        return f"{status.st_size} {status.st_mtime_ns}"
-    return "missing"
+    course: Course, job: str, inputs: object, make: Callable[[], Any], is_fresh: Check = bool
+) -> Any:
+    """The plain data that `make` returns, or returned for the same inputs if that `is_fresh`."""
+    path, key = course.root / f".pac/rendered/{job}.cache", digest(repr(inputs).encode())
+    with suppress(FileNotFoundError, EOFError, ValueError):
+        old_key, result = marshal.loads(path.read_bytes())
+        if old_key == key and is_fresh(result):
+            return result
+    result = make()
+    write_atomically(path, marshal.dumps((key, result)))
+    return result

@@ -1,13 +1,110 @@
-"""Small pieces of HTML, and of the Markdown that carries HTML through Quarto."""
+"""Turn Markdown into the HTML that JupyterLab makes of it, and HTML into Markdown for Quarto."""
 
 import re
+from collections.abc import Callable, Iterable, Mapping
 from html import escape, unescape
+from itertools import count
 from typing import Any
 
+import nh3
 from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, select_autoescape
+from markdown_it import MarkdownIt
 
+from autograder.feedback.formulas import Formula, find_formulas
+
+PARSER = MarkdownIt("commonmark", {"typographer": True})
+PARSER.enable(["table", "strikethrough", "smartquotes"])
+PARSER.validateLink = lambda url: True  # type: ignore[method-assign]  # nh3 sees to that
+# Like JupyterLab, we drop scripts, frames and style sheets from a Markdown cell.
+TAGS = nh3.ALLOWED_TAGS | set("address audio big font section source tfoot video".split())
+ATTRIBUTES = (
+    "align alt bgcolor class color colspan controls height href id name open rowspan size src "
+    "start style title type valign width"
+).split()
+PLACEHOLDER = re.compile(r"0pacformula(\d+)n")
+TEXT = re.compile(
+    rf"(?P<code><(pre|code)\b.*?</\2>|<[^>]*>)|{PLACEHOLDER.pattern}"
+    r"|\b(?P<url>https?://[^\s<]*[^\s<.,;:)”])(?![^<]*</a>)",
+    re.S,
+)
+LABEL = re.compile(r"\\label\{(.*?)\}")
+TAG = re.compile(r"\\tag\*?\{(.*?)\}")
+REFERENCE = re.compile(r"\\(eq)?ref\{(.*?)\}")
+NUMBERED_ROWS = re.compile(r"\\begin\{(align|alignat|flalign|gather|eqnarray)\*?\}")
 LISTING = re.compile(r'<pre><code class="language-([\w+-]+)">(.*?)</code></pre>', re.S)
+
+
+def to_html(text: str, numbers: Mapping[str, str] = {}) -> str:
+    """The HTML of a Markdown cell. `numbers` are the lecture's `equation_numbers`."""
+    held: list[tuple[str, Formula]] = []
+
+    def hold(typed: str, formula: Formula) -> str:  # Markdown would read its * and | as its own
+        held.append((typed, formula))
+        return f"0pacformula{len(held) - 1}n"
+
+    def put_back(found: re.Match[str]) -> str:
+        if found["code"]:
+            return PLACEHOLDER.sub(lambda word: escape(held[int(word[1])][0]), found[0])
+        if found["url"]:
+            return f'<a href="{found[0]}">{found[0]}</a>'
+        return math_html(held[int(found[3])][1], numbers)
+
+    clean = nh3.clean(
+        PARSER.render(replace_formulas(text, hold).replace("\\\\$", "\\$")),
+        tags=TAGS,
+        attributes={"*": set(ATTRIBUTES)},
+        url_schemes=nh3.ALLOWED_URL_SCHEMES | {"attachment", "data"},
+        link_rel=None,
+    )
+    return TEXT.sub(put_back, clean)
+
+
+def replace_formulas(text: str, write: Callable[[str, Formula], str]) -> str:
+    """The text with `write(as_typed, formula)` in the place of each formula."""
+    for place, formula in reversed(list(find_formulas(text))):
+        if text[: place.start].rpartition("\n")[2].lstrip().startswith(">"):  # in a quotation
+            formula = Formula(re.sub(r"\n *>", "\n", formula.tex), formula.display)
+        text = text[: place.start] + write(text[place], formula) + text[place.stop :]
+    return text
+
+
+def math_html(formula: Formula, numbers: Mapping[str, str] = {}) -> str:
+    """The element in which MathJax finds a formula, with its labels turned into numbers."""
+
+    def tagged(row: str) -> str:
+        tags = [f"\\tag{{{numbers[label]}}}" for label in LABEL.findall(row) if label in numbers]
+        return LABEL.sub(lambda _: tags.pop() if tags and not TAG.search(row) else "", row)
+
+    def cited(found: re.Match[str]) -> str:
+        number = numbers.get(found[2], "???")
+        return f"\\text{{({number})}}" if found[1] else f"\\text{{{number}}}"
+
+    tex = re.sub(r"(\\.)|%.*", r"\1", formula.tex)  # without its comments
+    tex = REFERENCE.sub(cited, "\\\\".join(map(tagged, _rows(tex))))
+    if formula.display and "\\\\" in tex and not re.search(r"\\(begin|substack)", tex):
+        tex = f"\\displaylines{{{tex}\n}}"  # JupyterLab's MathJax breaks lines at a bare \\
+    if formula.display:
+        return f'<span class="math display">\\[{escape(tex)}\\]</span>'
+    return f'<span class="math inline">\\({escape(tex)}\\)</span>'
+
+
+def equation_numbers(texts: Iterable[str]) -> dict[str, str]:
+    r"""The number of each \label that is cited: its \tag, or else the next number that is free."""
+    rows = [row for text in texts for _, found in find_formulas(text) for row in _rows(found.tex)]
+    cited = {label for _, label in REFERENCE.findall(" ".join(rows))}
+    taken = TAG.findall(" ".join(rows))
+    free = (number for number in map(str, count(1)) if number not in taken)
+    return {
+        label: tag[1] if (tag := TAG.search(row)) else next(free)
+        for row in rows
+        for label in LABEL.findall(row)
+        if label in cited
+    }
+
+
+def _rows(tex: str) -> list[str]:
+    return tex.split("\\\\") if NUMBERED_ROWS.search(tex) else [tex]
 
 
 def parse(html: str) -> BeautifulSoup:

@@ -4,7 +4,7 @@ import json
 
 from autograder.core.course import CourseError
 from pac_lib.practice import Question, draw, kinds, marking
-from pac_tools.publishing.markdown import to_html
+from pac_tools.publishing.markup import to_html
 
 POOL = 20  # draws of each kind of question
 

@@ -12,11 +12,10 @@ from bs4 import BeautifulSoup, Tag
 
 from autograder.core.course import CourseError
 from autograder.feedback.formulas import Formula, typeset
-from pac_tools.publishing.chapters import Chapter
+from autograder.feedback.markdown import DEFINITION
+from pac_tools.publishing.chapters import Chapter, add_picture
 from pac_tools.publishing.files import Files
-from pac_tools.publishing.markdown import to_html
-from pac_tools.publishing.markup import parse
-from pac_tools.publishing.outputs import add_picture
+from pac_tools.publishing.markup import parse, to_html
 from pac_tools.publishing.practice import questions
 from pac_tools.publishing.quarto import render
 
@@ -29,6 +28,8 @@ PANDOC = (
 WIDTH = re.compile(r"(?<!-)width: *(\d+(?:\.\d+)?)(?:(%)|px|$)")
 UNPRINTABLE = "iframe, video, audio, object, embed, canvas, svg, img[src*='//'], .too-wide"
 WIDEST_FORMULA = 250  # in ex. A wider one would be set at under two fifths of its size.
+
+_typeset_before: dict[Formula, str] = {}
 
 
 class PrintedChapter:
@@ -67,22 +68,21 @@ class PrintedChapter:
     def _draw_formulas(self, soup: BeautifulSoup) -> None:
         spans = soup.select("span.math")
         formulas = [Formula(span.text[2:-2], "display" in span["class"]) for span in spans]
-        for span, html in zip(spans, typeset(formulas, patience=60), strict=True):
-            drawn = parse(html)
-            if drawn.code and not span.find_parent(class_="macros"):
+        for span, html in zip(spans, _typeset(formulas), strict=True):
+            if html.startswith("<code") and not span.find_parent(class_="macros"):
                 cell = span.find_previous(attrs={"data-cell": True}) or {"data-cell": 1}
+                broken = parse(html).select("code")[0]
                 raise CourseError(
                     f"Cell {cell['data-cell']} of {self.chapter.path}: MathJax cannot set "
-                    f"{' '.join(drawn.text.split())[:80]}: {drawn.code['title']}."
+                    f"{' '.join(broken.text.split())[:80]}: {broken['title']}."
                 )
             span.clear()
             span["class"] = "apart" if "display" in span["class"] else "inline"
-            if drawn.img:
-                svg = base64.b64decode(str(drawn.img["src"]).partition(",")[2])
+            if picture := re.search(r'<img src="[^,]*,([^"]*)', html):
                 # On paper, the outline that thickens the letters on a screen makes them bold.
-                file = add_picture(svg.replace(b"width: 3px", b"width: 0"), self.files)
+                svg = base64.b64decode(picture[1]).replace(b"width: 3px", b"width: 0")
                 rise, width, height = re.findall(r"(?:align|width|height): (\S+)ex", html)[-3:]
-                span["data-call"] = f'"{file}", {width}, {height}, {rise}'
+                span["data-call"] = f'"{add_picture(svg, self.files)}", {width}, {height}, {rise}'
                 if float(width) > WIDEST_FORMULA:
                     span["class"] = "too-wide"
 
@@ -96,14 +96,21 @@ class PrintedChapter:
             fold.insert(0, summary)
         else:
             kind = "Hint" if summary.text.strip(". ") == "Hint" else "Answer"
-            about: dict[str, Any] = {
-                "data-key": f"{self.chapter.name}-{len(self.answers)}",
-                "data-what": kind,
-            }
+            key = f"{self.chapter.name}-{len(self.answers)}"
+            about: dict[str, Any] = {"data-key": key, "data-what": kind}
             fold.attrs, summary.attrs = about | {"class": "answer"}, about | {"class": "question"}
             self.answers.append(fold.replace_with(summary))
             if kind == "Hint":
                 summary.clear()
+
+
+def _typeset(formulas: list[Formula]) -> list[str]:
+    """Half of a book's formulas are repeats, which look the same unless a macro is defined."""
+    if any(DEFINITION.search(each.tex) or "\\require" in each.tex for each in formulas):
+        return typeset(formulas, patience=60)
+    new = list(set(formulas) - _typeset_before.keys())
+    _typeset_before.update(zip(new, typeset(new, patience=60), strict=True))
+    return [_typeset_before[formula] for formula in formulas]
 
 
 def make_pdf(chapters: list[PrintedChapter], title: str, byline: str, is_book: bool) -> bytes:
@@ -112,10 +119,8 @@ def make_pdf(chapters: list[PrintedChapter], title: str, byline: str, is_book: b
     if answered := [chapter for chapter in chapters if chapter.answers]:
         parts.append("<h1>Answers and hints</h1>")
     for chapter in answered:
-        parts += [
-            f'<h2 class="unlisted">{chapter.title}</h2>' * is_book,
-            *map(str, chapter.answers),
-        ]
+        parts.append(f'<h2 class="unlisted">{chapter.title}</h2>' if is_book else "")
+        parts += map(str, chapter.answers)
     head = f'<title>{escape(title)}</title><meta name="byline" content="{escape(byline)}">'
     files: Files = {"print.html": f"<head>{head}</head><body>{''.join(parts)}</body>".encode()}
     for chapter in chapters:

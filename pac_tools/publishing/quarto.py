@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import tempfile
-from functools import cache
 from pathlib import Path
 
 from autograder.core.course import CourseError, write_atomically
@@ -23,11 +22,6 @@ def find_quarto() -> str:
     """Return the path of a Quarto that works, or raise a CourseError that says how to get one."""
     if not (program := shutil.which("quarto")):
         raise CourseError(f"This command needs Quarto, which is not on your PATH. {INSTALL}")
-    return _checked(program)
-
-
-@cache
-def _checked(program: str) -> str:
     answer = subprocess.run([program, "--version"], capture_output=True, text=True)
     if not (version := re.match(r"(\d+)\.(\d+)", answer.stdout)):
         raise CourseError(f"{program} does not start: {answer.stderr.strip()}\n{INSTALL}")

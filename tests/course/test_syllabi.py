@@ -25,15 +25,12 @@ SYLLABI = tomllib.loads((ROOT / FILE).read_text())["syllabi"]
 
 @pytest.fixture
 def cheaply(monkeypatch):
-    def no_outputs(course, job, cells):
-        return {"outputs.json": json.dumps([[]] * len(cells))}
-
     monkeypatch.setattr("pac_tools.release.edition.build", lambda course, week: False)
     monkeypatch.setattr("pac_tools.release.sending.copy_due_dates", lambda course: None)
     monkeypatch.setattr("pac_tools.publishing.site.pool_script", lambda week: b"")
     monkeypatch.setattr("pac_tools.publishing.site.run_quarto", lambda *_: "")
     monkeypatch.setattr("pac_tools.publishing.site.add_frames", lambda *_: None)
-    monkeypatch.setattr("pac_tools.publishing.decks.run_cells", no_outputs)
+    monkeypatch.setattr("pac_tools.publishing.decks.run_steps", lambda *a: [[]] * len(a[2]))
     monkeypatch.setattr(Site, "_render", lambda site, project, *_: project)
 
 

@@ -11,11 +11,10 @@ from PIL import Image
 
 from autograder.core.course import Course
 from pac_tools.problems import read_sheet
-from pac_tools.publishing import contents
 from pac_tools.publishing.chapters import Chapter
+from pac_tools.publishing.drawing import add_frames
 from pac_tools.publishing.files import read_folder, update_folder
-from pac_tools.publishing.running import add_frames
-from pac_tools.publishing.site import Site
+from pac_tools.publishing.site import Site, chosen_editions
 from pac_tools.references.reading import mentions
 from pac_tools.release.edition import Edition
 from pac_tools.release.lectures import read_lectures
@@ -86,7 +85,7 @@ def test_frames_are_drawn_again_only_when_a_file_that_they_read_changes(course):
     def draw():
         path = "course/12-twelfth.ipynb"
         add_frames(course, chapter := Chapter(path, read_lectures(course, "week12")[path]))
-        (record,) = course.root.glob(".pac/rendered/frames/12*/*/read.json")
+        record = course.root / ".pac/rendered/frames/12-twelfth.cache"
         return chapter.cells[2].html, record.stat().st_mtime_ns
 
     first = draw()
@@ -97,7 +96,7 @@ def test_frames_are_drawn_again_only_when_a_file_that_they_read_changes(course):
 
 
 def test_an_edit_waits_for_its_release_the_address_is_kept_and_nothing_is_made_twice(course):
-    made = {path: path.stat().st_mtime_ns for path in course.root.glob(".pac/rendered/site/**/*")}
+    made = {path: path.stat().st_mtime_ns for path in course.root.glob(".pac/rendered/site.cache")}
     edit(course, "course/12-twelfth.ipynb", "Zebras", "Unicorns")
     said = pac(course, "publish")
     assert "was up to date" in said and "`pac release week12` sends your edits" in said
@@ -114,9 +113,8 @@ def test_a_released_edit_has_the_page_and_the_deck_made_again(course, monkeypatc
         assert "Unicorns exist" in (course.root / "site" / name).read_text()
 
 
-def test_all_takes_every_week_that_is_taught_and_no_exam_and_releases_nothing(course, monkeypatch):
-    monkeypatch.setattr(Edition, "make", lambda course, week: Edition(week, None, "", "{}", {}))
-    editions = contents.chosen_editions(course, True, print)
+def test_all_takes_every_week_that_is_taught_and_no_exam_and_releases_nothing(course):
+    editions = chosen_editions(course, True)
     assert [edition.week for edition in editions] == ["week01", "week12", "week03", "week04"]
     assert "week04" not in Edition.load_all(course)
 

@@ -4,7 +4,6 @@ tests/benchmarks/test_publishing.py builds them all, and checks that every slide
 """
 
 import functools
-import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
@@ -17,8 +16,7 @@ from pac_tools.publishing import decks
 from pac_tools.publishing.browser import served_assets
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.files import update_folder
-from pac_tools.publishing.markdown import to_html
-from pac_tools.publishing.markup import parse
+from pac_tools.publishing.markup import parse, to_html
 from pac_tools.publishing.practice import questions
 from pac_tools.release.lectures import read_lectures
 from tests.support import LECTURES, ROOT, copy_course, pac
@@ -53,12 +51,12 @@ def deck(path):
     """The deck with its names resolved, and its Python blocks, which are not run."""
     blocks = []
 
-    def put_aside(course, job, cells):
-        blocks.extend(cells)
-        return {"outputs.json": json.dumps([[]] * len(cells))}
+    def put_aside(course, job, steps):
+        blocks.extend((place, *step.args) for place, step in steps)
+        return [[]] * len(steps)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(decks, "run_cells", put_aside)
+        patch.setattr(decks, "run_steps", put_aside)
         made = decks.deck_source(
             COURSE, chapters(path)[0], lambda: [chapters(other)[0] for other in LECTURES]
         )

@@ -12,12 +12,11 @@ from nbformat.v4 import new_output
 from autograder.core.course import Course, CourseError
 from pac_tools.publishing.book import chapter_html, link_targets
 from pac_tools.publishing.chapters import Chapter
-from pac_tools.publishing.decks import deck_source
+from pac_tools.publishing.decks import deck_source, plain_deck
 from pac_tools.publishing.drawing import thinned
+from pac_tools.publishing.finishing import search_index
 from pac_tools.publishing.markup import parse
-from pac_tools.publishing.plain_deck import plain_deck
 from pac_tools.publishing.printing import PrintedChapter
-from pac_tools.publishing.search import search_index
 from tests.pac_tools.publishing.odd_course import FORMULAS, first_lecture, shown
 from tests.pac_tools.publishing.support import PIXEL, WIDGET, code, notebook, text
 from tests.support import ROOT
@@ -218,7 +217,7 @@ def test_a_busy_computer_does_not_make_a_sound_formula_fail(monkeypatch):
     seconds = itertools.count(step=10)
     clock = SimpleNamespace(monotonic=lambda: next(seconds))
     monkeypatch.setattr("autograder.feedback.formulas.time", clock)
-    read = chapter(text("$a$ and $b$"))
+    read = chapter(text("$busy$ and $slow$"))
     assert PrintedChapter(read, chapter_html(read, {}), "").html.count("data-call") == 2
 
 

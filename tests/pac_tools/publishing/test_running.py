@@ -1,0 +1,64 @@
+"""A deck's or a lecture's code runs as it would in a notebook."""
+
+from functools import partial
+
+import pytest
+
+from autograder.core.course import Course, CourseError
+from pac_tools.publishing import running
+from pac_tools.publishing.chapters import outputs_html
+from pac_tools.publishing.markup import parse
+
+pytestmark = pytest.mark.slow
+PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def shown(*cells):
+        steps = [(f"Cell {n}", partial(running.run_cell, code)) for n, code in enumerate(cells, 1)]
+        results = running.run_steps(Course(tmp_path), "job", steps)
+        return [parse(outputs_html(outputs, {})) for outputs in results]
+
+    (tmp_path / "course").mkdir()
+    return shown
+
+
+def test_outputs_come_in_their_order_and_pyplot_draws_inline(run, tmp_path):
+    (tmp_path / "course/helper.py").write_text("x = 4")
+    picture = "from PIL import Image\nImage.new('L', (2, 2))"
+    text, *pictures = run(
+        "from helper import x\nprint(1)\ndisplay(2)\nprint(3)\nx",
+        PLOT,
+        f"%matplotlib inline\n{PLOT}",
+        picture,
+    )
+    assert text.text.split() == ["1", "2", "3", "4"]
+    assert [(len(each("img")), each.text) for each in pictures] == [(1, "")] * 3
+
+
+def test_nothing_is_left_over_from_other_code(run):
+    run("import numpy\nnumpy.pi = 3")
+    assert run("import numpy\nnumpy.pi")[0].text.startswith("3.14")
+
+
+def test_workers_run_a_cells_function_and_are_not_waited_for(run):
+    pool = "import multiprocessing\ndef f(x): return x + 1\nmultiprocessing.Pool(1).map(f, [1])"
+    idle = "import time\nmultiprocessing.Process(target=time.sleep, args=[3000]).start()"
+    assert run(pool, idle)[0].text.strip() == "[2]"
+
+
+@pytest.mark.parametrize(
+    ("code", "why"),
+    [
+        ("class Own(Exception): pass\nraise Own('no')", "Own: no"),
+        ("1 +", "SyntaxError"),
+        ("input()", "EOFError"),
+        ("import os\nos._exit(1)", "terminated abruptly"),
+        ("import time\ntime.sleep(3000)", "TimeoutError"),
+    ],
+)
+def test_a_failure_names_its_cell(run, monkeypatch, code, why):
+    monkeypatch.setattr(running, "SECONDS_FOR_A_STEP", 3 if why == "TimeoutError" else 60)
+    with pytest.raises(CourseError, match=f"Cell 1 failed when it was run: .*{why}"):
+        run(code, "1")
