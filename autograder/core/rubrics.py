@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic import BaseModel, ConfigDict, RootModel
+from pydantic import BaseModel, ConfigDict, Field, RootModel
 
 from autograder.core.course import Course, CourseError
 from autograder.core.validation import read_toml, validate
@@ -19,7 +19,7 @@ class RubricItem(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
     id: str
     points: float
-    text: str
+    text: str = Field(min_length=1)
     section: str = ""  # the title of the lecture's section that teaches it
 
 

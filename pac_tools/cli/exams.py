@@ -4,7 +4,7 @@ from collections import Counter
 
 import click
 
-from autograder.core.course import Course, CourseError, write_atomically
+from autograder.core.course import Course, write_atomically
 from pac_tools.cli.group import InCourse, main
 
 
@@ -63,12 +63,9 @@ def exam(
         sitting = setting.set_exam(course, history, wanted, seed, list(include), chosen.variants)
         find_quarto()  # so that its absence is not blamed on the questions
         pdfs = printing.missing_pdfs(course, sitting, "us-letter" if letter else "a4")
-        try:
-            history.save(course)  # first, so that a run that is killed is finished by the next
-            for path, pdf in pdfs.items():
-                write_atomically(path, pdf)
-        except OSError as error:
-            raise CourseError(f"Cannot write {error.filename}: {error.strerror}.") from error
+        history.save(course)  # first, so that a run that is killed is finished by the next
+        for path, pdf in pdfs.items():
+            write_atomically(path, pdf)
     if sitting is not wanted:
         click.echo(
             f"{sitting.stem} was set on {sitting.day}, and keeps its questions. For another paper, "

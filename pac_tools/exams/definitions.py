@@ -49,9 +49,8 @@ def covered_weeks(exam: Exam, taught: list[int]) -> list[int]:
     """The taught weeks that the exam covers. A range passes over weeks that are left out."""
     text = str(exam.weeks).lower().strip("[] ")
     half = (len(taught) + 1) // 2
-    if text in (
-        named := {"all": taught, "first half": taught[:half], "second half": taught[half:]}
-    ):
+    named = {"all": taught, "first half": taught[:half], "second half": taught[half:]}
+    if text in named:
         return named[text]
     wanted: set[int] = set()
     for part in re.sub(r"weeks?|\s", "", text).split(","):

@@ -17,9 +17,8 @@ def sheet_of_facts(course: Course, weeks: list[int], questions: str) -> str:
     cited = {mention.name for mention in mentions(questions)}
     paragraphs = []
     for week in weeks:
-        results = [
-            r for path in numbered(course, week) for r in numbered_results(read_notebook(path))
-        ]
+        lectures = map(read_notebook, numbered(course, week))
+        results = [result for lecture in lectures for result in numbered_results(lecture)]
         path = course.staff(f"week{week:02}") / "facts.md"
         if path.exists():
             text, _, listed = path.read_text("utf-8-sig").partition("Results:")
@@ -27,7 +26,5 @@ def sheet_of_facts(course: Course, weeks: list[int], questions: str) -> str:
             wanted = {mention.name for mention in mentions(listed)}
         else:
             wanted = {result.name for result in results if result.kind in ("Theorem", "Definition")}
-        paragraphs += [
-            re.sub(r"(?m)^ *> ?", "", r.text) for r in results if r.name in wanted | cited
-        ]
-    return "\n\n".join(paragraphs)
+        paragraphs += [result.text for result in results if result.name in wanted | cited]
+    return re.sub(r"(?m)^ *> ?", "", "\n\n".join(paragraphs))

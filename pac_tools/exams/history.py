@@ -1,12 +1,13 @@
 """records/exams.json: the exams set this year and before, and the secret seed for drawing them."""
 
 import secrets
+from dataclasses import dataclass, field
 from datetime import date
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from autograder.core.course import Course, CourseError
-from autograder.core.records import damaged, read_record, write_record
+from autograder.core.records import Record
 from pac_tools.exams.questions import ExamQuestion
 
 EARLIER_COURSE = "an earlier course"
@@ -43,21 +44,14 @@ def numbers_set(sittings: list[Sitting]) -> set[tuple[str, ...]]:
     return {q.numbers for sitting in sittings for variant in sitting.variants for q in variant}
 
 
-class History(BaseModel):
+@dataclass
+class History(Record):
     """The contents of records/exams.json, with the oldest sitting first."""
 
-    secret: str = Field(default_factory=secrets.token_hex)
-    sittings: list[Sitting] = []
+    FOLDER = "exams"
 
-    @classmethod
-    def load(cls, course: Course) -> "History":
-        try:
-            return cls.model_validate(read_record(course, "exams"))
-        except ValidationError as error:
-            raise damaged(course, "exams", error.errors()[0]["msg"]) from error
-
-    def save(self, course: Course) -> None:
-        write_record(course, "exams", self.model_dump(mode="json"))
+    secret: str = field(default_factory=secrets.token_hex)
+    sittings: list[Sitting] = field(default_factory=list)
 
     def discard(self, course: Course, stem: str) -> None:
         """Delete a sitting's files, and then forget it."""

@@ -51,9 +51,8 @@ def bank_problems(course: Course, week: int) -> list[Problem]:
 
 def proof_lengths(week: int, problem: Problem) -> list[ExamQuestion]:
     """The problem up to its part (b), up to (c) and so on. The last is the whole problem."""
-    criteria = problem.criteria
     parts = re.findall(r"^\*\*(\([a-z]\))\*\*", problem.text, re.M)
-    is_divided = {criterion.idea[:3] for criterion in criteria} == set(parts)
+    is_divided = {criterion.idea[:3] for criterion in problem.criteria} == set(parts)
     whole = ExamQuestion(
         week=week,
         name=f"{week}.{problem.number}",
@@ -67,7 +66,7 @@ def proof_lengths(week: int, problem: Problem) -> list[ExamQuestion]:
     )
     lengths = []
     for first_left_out in parts[2:] if is_divided else []:
-        points = sum(each.points for each in criteria if each.idea[:3] < first_left_out)
+        points = sum(each.points for each in problem.criteria if each.idea[:3] < first_left_out)
         about_the_rest = rf"(?m)^[^:\n]*:\s+\([{first_left_out[1]}-z]\).*(\n+[ \t].*)*\n*"
         beginning = {
             "text": problem.text.partition(f"\n**{first_left_out}**")[0],

@@ -41,6 +41,8 @@ PART = re.compile(
     re.S | re.M,
 )
 TITLE = re.compile(r"^(`{3,}).*?^\1|^(?P<title>##? )", re.S | re.M)  # not a comment in code
+# Spaces after a fence, and a no-break space before a title, which would make either plain text.
+UNSEEN_SPACE = re.compile(r"^(```\S*|---)[ \t]+$|^(#+)\xa0", re.M)
 NOTES = re.compile(r"^:::+ *\{?\.?notes\b.*?^:::", re.S | re.M)
 HEADINGS = "h1, h2, h3, h4"
 WRAPPED = {"fragment": '<div class="fragment">{}</div>', "notes": '<aside class="notes">{}</aside>'}
@@ -52,6 +54,7 @@ def deck_source(course: Course, chapter: Chapter, lectures: Lectures) -> bytes:
     if (course.root / path).exists():
         try:
             text = (course.root / path).read_text(encoding="utf-8-sig")
+            text = UNSEEN_SPACE.sub(lambda found: found[1] or f"{found[2]} ", text)
             if header := HEADER.match(text):
                 own = dict(yaml.safe_load(header[1]) or {})
                 text = "\n" * header[0].count("\n") + text[header.end() :]

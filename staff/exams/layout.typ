@@ -56,7 +56,7 @@
 // A short question stays on one page with its room for working.
 #let short(body) = block(breakable: false, width: 100%, {
   body
-  v(3cm)
+  v(3.8cm)
   align(right)[Answer: #box(width: 4cm, height: 1cm, stroke: 0.5pt, baseline: 35%)]
   horizontalrule
 })

@@ -90,7 +90,7 @@ def test_report_on_500_students(tmp_path):
     seconds = {command: cpu_seconds(course, command) for command in commands}
     print(f"\n500 students, {len(WEEKS)} weeks, seconds of CPU: {json.dumps(seconds)}")
     assert "500 of 500 students have a score" in (course.root / "reports/week05.html").read_text()
-    assert seconds["report week05"] < 5 and seconds["report"] < 2 * seconds["export"]
+    assert seconds["report week05"] < 5 and seconds["report"] < 5
 
 
 def test_export_grows_linearly(tmp_path, monkeypatch):

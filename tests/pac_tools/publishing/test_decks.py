@@ -63,6 +63,21 @@ def deck(path):
     return made.decode(), blocks
 
 
+def test_spaces_that_an_editor_does_not_show_leave_a_deck_as_it_was(tmp_path, monkeypatch):
+    (tmp_path / "course").mkdir()
+    (tmp_path / "course/schedule.toml").write_bytes(
+        (COURSE.root / "course/schedule.toml").read_bytes()
+    )
+    outputs = [[{"output_type": "stream", "name": "stdout", "text": "42"}]]
+    monkeypatch.setattr(decks, "run_steps", lambda *_: outputs)
+    clean, made = "---\ntitle: Ours\n---\n\n## Claim\n\n```{python}\nprint(6 * 7)\n```\n", []
+    for text in (clean, re.sub(r"(?m)[-`}]$", r"\g<0>  ", clean).replace("## ", "##\xa0")):
+        (tmp_path / "course/01-a.qmd").write_text(text, "utf-8")
+        chapter = Chapter("course/01-a.ipynb", {"cells": []})
+        made.append(decks.deck_source(Course(tmp_path), chapter, list))
+    assert made[0] == made[1] and b"42" in made[0]
+
+
 @every_lecture
 def test_a_decks_names_resolve_and_it_has_every_control(path):
     controls = [cell for cell in chapters(path)[0].cells if cell.kind == "controls"]
