@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -16,13 +17,14 @@ from nbgrader.utils import compute_checksum
 
 from autograder.classroom.uploads import pack
 from autograder.core.course import Course, CourseError, quiet_log, write_atomically
+from autograder.core.digests import digest
 from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule
 from pac_lib.handin.corrections import stamped
 from pac_tools import shipped_folder
 from pac_tools.building.secrets import Secrets
 from pac_tools.problems import text_notebook
-from pac_tools.release.edition import NEEDED, Edition, packages_so_far, requirements
+from pac_tools.release.edition import HEAVY, NEEDED, Edition, packages_so_far, requirements
 from pac_tools.release.links import Notebook, notebook_file, relinked, source
 from pac_tools.starter.files import contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
@@ -125,7 +127,9 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
     week, given = editions[-1].week, student_files(course, editions)
     files = {file.place: rendered(file, given) for file in given}
     code = contents(TOOLS.parent, ["pac_lib"]) | contents(TOOLS, ["starter", "start.py"])
-    needed = requirements(NEEDED, editions[-1].packages)
+    cells = "\n".join(text for edition in editions for _, text in edition.code())
+    heavy = [name for name, pattern in HEAVY.items() if re.search(pattern, cells)]
+    needed = requirements(NEEDED + heavy, editions[-1].packages)
     all_term = packages_so_far(course, [week, *load_schedule(course).order][-1])
     history = read_record(course, "handouts").get("files", {})
     before = dict(history)
@@ -164,6 +168,18 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
     return True
 
 
+def delivery_hash(course: Course, editions: list[Edition]) -> bytes:
+    """A hash of the last week's handout and exchange entry, and of all that they are made from."""
+    week, schedule = editions[-1].week, load_schedule(course)
+    records = [f"records/editions/{edition.week}.json" for edition in editions]
+    files = contents(course.root, [HELP, f"handouts/{week}.zip", *records])
+    files |= contents(course.exchange_folder, [f"outbound/{week}"])
+    files |= contents(TOOLS.parent, ["pac_lib"]) | contents(TOOLS, ["starter", "start.py"])
+    all_term = packages_so_far(course, [week, *schedule.order][-1])
+    facts = [schedule.name, metadata.version("pac-course"), *all_term]
+    return short_hash([*facts, *files, *map(digest, files.values())]).encode()
+
+
 def _version(file: StudentFile) -> tuple[str, str]:
     """The file's key in records/handouts.json, and its hash with the links as the staff wrote them.
 
@@ -177,13 +193,13 @@ def _version(file: StudentFile) -> tuple[str, str]:
 
 def library_files(packages: Iterable[str]) -> dict[str, bytes]:
     """pac_lib as a project of its own, which asks for the course's packages and these."""
-    needed = requirements(NEEDED, packages)
+    needed = requirements([*NEEDED, *HEAVY], packages)
     return contents(TOOLS.parent, ["pac_lib"]) | {"pyproject.toml": _pyproject(needed, [])}
 
 
 def _pyproject(needed: dict[str, str], all_term: list[str]) -> bytes:
     """A server is installed once for the term, so its extra has every week's packages."""
-    project, server = metadata.metadata("pac-course"), requirements(["nbgrader"], all_term)
+    project, server = metadata.metadata("pac-course"), requirements(["nbgrader", *HEAVY], all_term)
     lists = {"needed": json.dumps([*needed.values()]), "server": json.dumps([*server.values()])}
     python = project["Requires-Python"]
     return _template("pyproject.txt", version=project["Version"], python=python, **lists)

@@ -34,7 +34,9 @@ from pac_tools.release.lectures import read_lectures, week_extras, week_paths, w
 from pac_tools.release.links import Notebook, notebook_file, pictures_in, source
 
 NEEDED = ["ipykernel", "ipython", "ipywidgets", "jupyterlab", "nbclient", "nbformat"]
-NEEDED += ["dask", "joblib", "matplotlib", "numpy", "scikit-learn", "scipy", "tqdm"]
+NEEDED += ["joblib", "matplotlib", "numpy", "scipy", "tqdm"]
+# These arrive with the first week whose code has the pattern.
+HEAVY = {"dask": r"\bdask\b|\b(from|import) distributed\b", "scikit-learn": r"\bsklearn\b"}
 
 _providers = cache(metadata.packages_distributions)
 
@@ -95,6 +97,13 @@ class Edition:
         """The rest of what goes out, by its path in the course."""
         return {name: b64decode(text) for name, text in self.files.items()}
 
+    def code(self) -> list[tuple[str, str]]:
+        """Each code cell and each module, after the path of its file."""
+        cells = [(name, cell) for name, nb in self.notebooks().items() for cell in nb["cells"]]
+        code = [(name, source(cell)) for name, cell in cells if cell["cell_type"] == "code"]
+        files = self.other_files()
+        return code + [(n, files[n].decode(errors="replace")) for n in files if n.endswith(".py")]
+
     def results(self, out: Container[str] = ()) -> set[str]:
         """The names of the results that the week states or mentions.
 
@@ -118,14 +127,10 @@ class Edition:
 
     def _require_packages(self) -> None:
         """Refuse an import that no named package provides. What one of them needs may change."""
-        lines = map(Requirement, requirements(NEEDED, self.packages).values())
+        lines = map(Requirement, requirements([*NEEDED, *HEAVY], self.packages).values())
         named = {canonicalize_name(name) for line in lines for name in (line.name, *line.extras)}
         own = {Path(part).stem for name in self.files for part in Path(name).parts}
-        cells = [(name, cell) for name, nb in self.notebooks().items() for cell in nb["cells"]]
-        code = [(name, source(cell)) for name, cell in cells if cell["cell_type"] == "code"]
-        files = self.other_files()
-        code += [(n, files[n].decode(errors="replace")) for n in files if n.endswith(".py")]
-        for path, text in code:
+        for path, text in self.code():
             for module in sorted(set(_imports(text)) - {*own, *sys.stdlib_module_names, "pac_lib"}):
                 if named.isdisjoint(map(canonicalize_name, _providers().get(module, [module]))):
                     raise CourseError(

@@ -14,7 +14,7 @@ from pac_tools.building.class_records import ClassRecords
 from pac_tools.building.file_text import file_text, notebook_text, readable_texts
 from pac_tools.building.secrets import Secrets
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path
-from pac_tools.release.delivery import send_files, send_to_exchange, write_handout
+from pac_tools.release.delivery import delivery_hash, send_files, send_to_exchange, write_handout
 from pac_tools.release.edition import Edition, require_same_numbers
 from pac_tools.release.lectures import for_students, strays, weeks_before, weeks_carried
 from pac_tools.release.links import Notebook, relinked
@@ -105,6 +105,9 @@ class Release:
 
     def _send(self, week: str) -> bool:
         so_far = [*self._earlier(week), self.editions[week]]
+        stamp = self.course.root / ".pac/sent" / week  # zipping a whole term again takes seconds
+        if stamp.exists() and stamp.read_bytes() == delivery_hash(self.course, so_far):
+            return False
         try:
             require_same_numbers(so_far)
         except CourseError as error:
@@ -115,6 +118,7 @@ class Release:
             places.append(f"handouts/{week}.zip")
         if send_to_exchange(self.course, [edition for edition in so_far if edition.released]):
             places.append("the exchange")
+        write_atomically(stamp, delivery_hash(self.course, so_far))
         if places:
             due = self.schedule.weeks[week].due
             deadline = f"Due {self.schedule.show(due)}" if due else f"No due date in {FILE}"

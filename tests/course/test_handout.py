@@ -48,12 +48,16 @@ def without_links(text):
     return json.loads(re.sub(r"\]\([^()]+\.(ipynb|md)\)", "]", text))
 
 
-def test_the_first_handout_installs_all_that_the_term_needs(released, handout):
-    with zipfile.ZipFile(released.root / f"handouts/{WEEKS[0]}.zip") as archive:
-        (name,) = [name for name in archive.namelist() if name.endswith("/handout.json")]
-        asked = json.loads(archive.read(name))["requirements"]
-    assert asked == json.loads((handout / "handout.json").read_text())["requirements"]
-    assert asked["dask"].startswith("dask[distributed]>=") and "scikit-learn" in asked
+def test_heavy_packages_arrive_with_the_lab(released):
+    heavy = {}
+    for week in WEEKS:
+        with zipfile.ZipFile(released.root / f"handouts/{week}.zip") as archive:
+            (name,) = [name for name in archive.namelist() if name.endswith("/handout.json")]
+            asked = json.loads(archive.read(name))["requirements"]
+        heavy[week] = {"dask", "scikit-learn"} & asked.keys()
+    assert heavy == {
+        week: {"dask", "scikit-learn"} if week >= "week09" else set() for week in WEEKS
+    }
 
 
 def test_nothing_for_staff_goes_out_and_no_link_is_dead(released, handout):

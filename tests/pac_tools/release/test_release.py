@@ -12,6 +12,7 @@ from nbgrader.auth import Authenticator
 from nbgrader.exchange.default import ExchangeFetchAssignment, ExchangeList
 
 from autograder.core.course import CourseError
+from pac_tools.release.delivery import write_handout
 from pac_tools.release.links import relinked
 from tests.support import pac
 from tests.tiny_course import set_schedule, write_notebook
@@ -108,6 +109,23 @@ def test_lost_files_come_back_byte_for_byte(term):
         shutil.rmtree(term.root / folder)
         pac(term, "release")
         assert path.read_bytes() == first and in_exchange(term) == ["week01"]
+
+
+def test_only_handouts_whose_sources_changed_are_made_again(term, monkeypatch):
+    made = []
+
+    def write(course, name, editions):
+        made.append(editions[-1].week)
+        return write_handout(course, name, editions)
+
+    monkeypatch.setattr("pac_tools.release.sending.write_handout", write)
+    for week in ("week01", "week02", "week02"):
+        pac(term, "release", week)
+    assert made == ["week01", "week02"]
+    (term.root / "docs").mkdir(exist_ok=True)
+    (term.root / "docs/students.md").write_text("Office hours: Tuesday")
+    pac(term, "release", "week02")
+    assert text_of(handout(term, "week01")["help.ipynb"]) == ["Office hours: Tuesday"]
 
 
 def test_a_broken_week_stays_behind_and_stops_no_other(term):
