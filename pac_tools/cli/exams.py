@@ -46,12 +46,12 @@ def exam(
     NAME is midterm, final, quiz or another exam in staff/exams/exams.toml. With --weeks or
     --minutes it may be any name. Questions that the course has set before are avoided.
     """
-    from pac_tools.exams import definitions, printing, setting
+    from pac_tools.exams import printing, setting
     from pac_tools.exams.history import History
     from pac_tools.publishing.quarto import find_quarto
     from pac_tools.references import require_sound
 
-    chosen = definitions.read_exam(course, name, {k: v for k, v in options.items() if v})
+    chosen = setting.read_exam(course, name, {k: v for k, v in options.items() if v})
     wanted = setting.wanted_sitting(course, name, chosen)
     with course.lock():
         history = History.load(course)

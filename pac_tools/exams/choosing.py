@@ -1,4 +1,4 @@
-"""Choose an exam's questions, and their numbers, avoiding those that students have seen."""
+"""Choose an exam's questions and numbers: evenly from its weeks, and unseen ones first."""
 
 from collections import Counter
 from itertools import count, islice
@@ -6,18 +6,19 @@ from random import Random
 
 from autograder.core.course import CourseError
 from pac_tools.exams import questions
-from pac_tools.exams.balance import Offer, most_even
 from pac_tools.exams.history import Sitting, numbers_set
-from pac_tools.exams.questions import Drawer, ExamQuestion
+from pac_tools.exams.questions import Drawer, ExamQuestion, Questions
 
-Bank = list[list[ExamQuestion]]  # each proof in its lengths, of which the last is whole
+Bank = list[Questions]  # each proof in its lengths, of which the last is whole
 CANDIDATES = 60  # draws among which a question looks for numbers of its own
 REPEATED, SHORTENED = 1000, 2  # the penalties for such a proof, in squared points
+Offer = tuple[float, Questions]  # a penalty for choosing these questions, and them
+LEAST_TIME, MOST_TIME = 0.7, 0.8  # shares of the exam's minutes; the rest is spare
 
 
 def choose_questions(
     bank: Bank, new: Sitting, earlier: list[Sitting], include: list[str], rng: Random
-) -> list[ExamQuestion]:
+) -> Questions:
     """The proofs, and one question of each chosen short kind, in the order of the weeks."""
     whole = {lengths[-1].name: lengths[-1] for lengths in bank}
     this_term = [old for old in earlier if old.term == new.term]
@@ -49,11 +50,7 @@ def choose_questions(
 
 
 def _offers(
-    shorts: list[ExamQuestion],
-    proofs: list[ExamQuestion],
-    free: Bank,
-    earlier: list[Sitting],
-    rng: Random,
+    shorts: Questions, proofs: Questions, free: Bank, earlier: list[Sitting], rng: Random
 ) -> list[Offer]:
     """What one week may have: its first few `shorts`, its `proofs`, and the first few of `free`."""
 
@@ -72,11 +69,11 @@ def _offers(
     return [(cost + rng.random() / 1000, asked) for cost, asked in offers if asked]
 
 
-def _fresh_shorts(week: int, earlier: list[Sitting], rng: Random) -> list[ExamQuestion]:
+def _fresh_shorts(week: int, earlier: list[Sitting], rng: Random) -> Questions:
     """A question of each kind that still has unseen numbers, the least used kind first."""
     seen = numbers_set(earlier) | questions.published(week)
     used = Counter(q.name for old in earlier for variant in old.variants[:1] for q in variant)
-    fresh: list[ExamQuestion] = []
+    fresh: Questions = []
     for draw in questions.short_kinds(week):
         unseen = (q for _ in range(CANDIDATES) if (q := draw(rng)).numbers not in seen)
         fresh += islice(unseen, 1)
@@ -84,8 +81,8 @@ def _fresh_shorts(week: int, earlier: list[Sitting], rng: Random) -> list[ExamQu
 
 
 def draw_variant(
-    kinds: list[Drawer], variants: list[list[ExamQuestion]], earlier: list[Sitting], rng: Random
-) -> list[ExamQuestion]:
+    kinds: list[Drawer], variants: list[Questions], earlier: list[Sitting], rng: Random
+) -> Questions:
     """A question of each kind. As far as it can, it has numbers and an answer of its own."""
     beside = [question for variant in variants for question in variant]
     answers = Counter(question.answer or question.solution for question in beside)
@@ -101,3 +98,30 @@ def draw_variant(
         return min(islice(private, CANDIDATES), key=likeness)
 
     return [newest(draw) for draw in kinds]
+
+
+def most_even(weeks: list[list[Offer]], minutes: int) -> Questions:
+    """The questions of one offer from each week, or none if no choice fits in the time.
+
+    The paper should fill the time, and then spend a third to two thirds of it on proofs. Among
+    such papers, it has the least sum of penalties and squared deviations of the weeks' points.
+    """
+    # Dynamic programming: the cheapest paper so far, by its minutes, proof minutes and points.
+    best: dict[tuple[float, float, int], Offer] = {(0, 0, 0): (0, [])}
+    for offers in weeks:
+        before, best = best, {}
+        for penalty, asked in offers:
+            time, points = sum(q.minutes for q in asked), sum(q.points for q in asked)
+            proving = sum(q.minutes for q in asked if q.title)
+            for size, (cost, paper) in before.items():
+                size = round(size[0] + time, 1), round(size[1] + proving, 1), size[2] + points
+                cost += penalty + points**2
+                if size[0] <= MOST_TIME * minutes and (size not in best or cost < best[size][0]):
+                    best[size] = cost, paper + asked
+
+    def faults(size: tuple[float, float, int]) -> tuple[float, float, float]:
+        time, proving, points = size
+        lopsided = max(0, time - 3 * proving, 3 * proving - 2 * time)
+        return max(0, LEAST_TIME * minutes - time), lopsided, best[size][0] - points**2 / len(weeks)
+
+    return best[min(best, key=faults)][1] if weeks and best else []

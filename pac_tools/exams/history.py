@@ -17,7 +17,7 @@ class Sitting(BaseModel):
     """One exam as it was set. It holds all that varies, so it can be printed again unchanged."""
 
     name: str  # final, or quiz-week07
-    seed: int
+    seed: int = 0
     term: str  # the schedule's first day
     day: date = Field(default_factory=date.today)
     title: str = ""

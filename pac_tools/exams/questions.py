@@ -1,4 +1,4 @@
-"""Load exam questions: proofs from staff/WEEK/bank.md, pac_lib's short questions, and quizzes."""
+"""Load what a week offers to exams: its proofs, short questions, quiz and facts."""
 
 import re
 import runpy
@@ -9,10 +9,13 @@ from random import Random
 from pydantic import BaseModel
 
 from autograder.core.course import Course, CourseError
+from autograder.core.notebooks import read_notebook
 from pac_lib import practice
 from pac_lib.practice.catalogue import WEEKS
 from pac_tools.problems import Problem, read_sheet
 from pac_tools.publishing.practice import POOL
+from pac_tools.references.reading import mentions, numbered_results
+from pac_tools.release.lectures import numbered
 
 SHORT_POINTS, SHORT_MINUTES = 3, 4
 PROOF_MINUTES_PER_POINT = 1.6
@@ -41,10 +44,12 @@ class ExamQuestion(BaseModel, frozen=True):
         return (self.name, self.answer or self.text, *given)
 
 
+Questions = list[ExamQuestion]
 Drawer = Callable[[Random], ExamQuestion]  # a kind of question, which draws its own numbers
 
 
 def bank_problems(course: Course, week: int) -> list[Problem]:
+    """The problems of staff/WEEK/bank.md, if the week has one."""
     path = course.staff(f"week{week:02}") / "bank.md"
     return list(read_sheet(path).problems) if path.exists() else []
 
@@ -56,13 +61,9 @@ def proof_lengths(week: int, problem: Problem) -> list[ExamQuestion]:
     whole = ExamQuestion(
         week=week,
         name=f"{week}.{problem.number}",
-        title=problem.title,
-        text=problem.text,
-        hint=problem.hint,
-        solution=problem.solution,
-        rubric=problem.rubric,
         points=problem.points,
         minutes=PROOF_MINUTES_PER_POINT * problem.points,
+        **problem._asdict(),  # its title and its texts
     )
     lengths = []
     for first_left_out in parts[2:] if is_divided else []:
@@ -125,3 +126,25 @@ def quiz_kinds(course: Course, week: int) -> list[Drawer]:
         return [partial(draw, write, points) for write, points in questions.items()]
     except Exception as error:
         raise CourseError(f"Week {week}'s quiz, {name}, does not load: {error!r}") from error
+
+
+def sheet_of_facts(course: Course, weeks: list[int], questions: str) -> str:
+    """For each week, its facts.md and the results that it or the `questions` cite.
+
+    facts.md has the notation, and then "Results:" and their names.
+    A week without the file gives its theorems.
+    """
+    cited = {mention.name for mention in mentions(questions)}
+    paragraphs = []
+    for week in weeks:
+        lectures = map(read_notebook, numbered(course, week))
+        results = [result for lecture in lectures for result in numbered_results(lecture)]
+        path = course.staff(f"week{week:02}") / "facts.md"
+        if path.exists():
+            text, _, listed = path.read_text("utf-8-sig").partition("Results:")
+            paragraphs.append(text)
+            wanted = {mention.name for mention in mentions(listed)}
+        else:
+            wanted = {result.name for result in results if result.kind in ("Theorem", "Definition")}
+        paragraphs += [result.text for result in results if result.name in wanted | cited]
+    return re.sub(r"(?m)^ *> ?", "", "\n\n".join(paragraphs))

@@ -1,27 +1,85 @@
-"""Draw a new exam, or look up the one that was set before. A written paper is never replaced."""
+"""Set an exam that exams.toml defines, or find it if it was set. A paper is never replaced."""
 
+import re
 from functools import partial
 from itertools import count
 from random import Random
+from typing import Literal
+
+from pydantic import Field
 
 from autograder.core.course import Course, CourseError
-from autograder.schedule.calendar import load_schedule
+from autograder.core.validation import Table, read_toml, validate
+from autograder.schedule.calendar import load_schedule, week_number
 from pac_tools.exams import choosing, questions
-from pac_tools.exams.definitions import Exam, covered_weeks, taught_weeks
-from pac_tools.exams.facts import sheet_of_facts
 from pac_tools.exams.history import EARLIER_COURSE, History, Sitting, numbers_set
 from pac_tools.release.left_out import lectures_cited
+
+FILE = "staff/exams/exams.toml"
+
+
+class Exam(Table):
+    """One exam or quiz, as exams.toml defines it. A quiz asks about one week's assignment."""
+
+    title: str
+    weeks: str | list[int] | int = "all"
+    minutes: int = Field(default=120, ge=5, le=600)
+    variants: int = Field(default=1, ge=1, le=26)
+    rules: str = ""
+    kind: Literal["exam", "quiz"] = "exam"
+
+
+def read_exam(course: Course, name: str, options: dict[str, str | int]) -> Exam:
+    """The exam of this name, as the options change it. With weeks or minutes, any name will do."""
+    tables = {key.lower(): table for key, table in read_toml(course, FILE).items()}
+    if not re.fullmatch(r"\w[\w-]{0,39}", name):
+        raise CourseError(f"{name!r} cannot name an exam. Use letters, digits and hyphens.")
+    if name in tables:
+        exam = validate(Exam, tables[name], f"{FILE}: {name}")
+    elif "weeks" in options or "minutes" in options:
+        exam = Exam(title=name.capitalize())
+    else:
+        raise CourseError(
+            f"{FILE} has no exam {name!r}, only {', '.join(tables) or 'none'}. "
+            "Define it there, or give --weeks and --minutes."
+        )
+    return exam.model_copy(update=options)
+
+
+def taught_weeks(course: Course) -> list[int]:
+    """The numbers of the weeks that the course teaches, in its order."""
+    return [number for week in load_schedule(course).order if (number := week_number(week))]
+
+
+def covered_weeks(exam: Exam, taught: list[int]) -> list[int]:
+    """The taught weeks that the exam covers. A range passes over weeks that are left out."""
+    text = str(exam.weeks).lower().strip("[] ")
+    half = (len(taught) + 1) // 2
+    named = {"all": taught, "first half": taught[:half], "second half": taught[half:]}
+    if text in named:
+        return named[text]
+    wanted: set[int] = set()
+    for part in re.sub(r"weeks?|\s", "", text).split(","):
+        found = re.fullmatch(r"(\d{1,2})(?:(?:[-–]|to)(\d{1,2}))?", part)
+        if not found:
+            raise CourseError(
+                f"The {exam.title} needs its weeks, as in --weeks 7 or --weeks 1-4,6, not {text!r}."
+            )
+        weeks = {week for week in taught if int(found[1]) <= week <= int(found[2] or found[1])}
+        if not weeks:
+            raise CourseError(f"The course teaches no week {part}. Its weeks: {taught}.")
+        wanted |= weeks
+    return [week for week in taught if week in wanted]
 
 
 def wanted_sitting(course: Course, name: str, exam: Exam) -> Sitting:
     """What is asked for, as a sitting with no questions yet."""
-    weeks = covered_weeks(exam, taught_weeks(load_schedule(course)))
+    weeks = covered_weeks(exam, taught_weeks(course))
     is_quiz = exam.kind == "quiz"
     if is_quiz and len(weeks) != 1:
         raise CourseError("A quiz is about one assignment. Name its week, as in --weeks 7.")
     return Sitting(
         name=f"{name}-week{weeks[0]:02}" if is_quiz else name,
-        seed=0,
         term=str(load_schedule(course).first_day),
         is_quiz=is_quiz,
         weeks=weeks,
@@ -38,21 +96,18 @@ def set_exam(
     variants: int,
 ) -> Sitting:
     """The sitting that answers this request, with so many variants. `history` gains what is new."""
-    namesakes = {
-        old.seed: old
-        for old in history.sittings
-        if old.name == new.name and old.term != EARLIER_COURSE
-    }
+    namesakes = [old for old in history.sittings if old.name == new.name]
+    taken = {old.seed for old in namesakes if old.term != EARLIER_COURSE}
     same = [
         old
-        for old in namesakes.values()
+        for old in namesakes
         if (old.term, old.weeks, old.minutes) == (new.term, new.weeks, new.minutes)
         and set(include) <= {proof.name for proof in old.proofs}
         and seed in (None, old.seed)
     ]
 
     def is_free(seed: int) -> bool:
-        return seed not in namesakes and not any(course.root.glob(f"exams/{new.name}-seed{seed}-*"))
+        return seed not in taken and not any(course.root.glob(f"exams/{new.name}-seed{seed}-*"))
 
     if same:
         new = same[-1]
@@ -80,7 +135,7 @@ def _choose(
     course: Course, new: Sitting, others: list[Sitting], include: list[str], rng: Random
 ) -> list[questions.ExamQuestion]:
     """Give the sitting its proofs and facts, and return a short question of each chosen kind."""
-    taught = taught_weeks(load_schedule(course))
+    taught = taught_weeks(course)
     so_far = taught[: taught.index(new.weeks[-1]) + 1]
     bank = [
         questions.proof_lengths(week, problem)
@@ -90,7 +145,8 @@ def _choose(
     ]
     chosen = choosing.choose_questions(bank, new, others, include, rng)
     new.proofs = [question for question in chosen if question.title]
-    new.facts = sheet_of_facts(course, so_far, "\n".join(q.text + q.solution for q in chosen))
+    texts = "\n".join(question.text + question.solution for question in chosen)
+    new.facts = questions.sheet_of_facts(course, so_far, texts)
     return [question for question in chosen if not question.title]
 
 

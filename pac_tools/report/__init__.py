@@ -8,8 +8,7 @@ from autograder.classroom.export import has_begun
 from autograder.core.course import Course, CourseError, write_atomically
 from autograder.feedback.markdown import STYLESHEET, safe_html
 from autograder.schedule.calendar import load_schedule
-from pac_tools.report.term import slipping
-from pac_tools.report.week import most_common, summarise
+from pac_tools.report.summary import most_common, slipping, summarise
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True

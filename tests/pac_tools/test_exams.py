@@ -14,8 +14,7 @@ from autograder.core.course import Course
 from pac_lib.practice import draw
 from pac_lib.practice.question import table
 from pac_tools.exams import printing, questions
-from pac_tools.exams.balance import most_even
-from pac_tools.exams.choosing import choose_questions
+from pac_tools.exams.choosing import choose_questions, most_even
 from pac_tools.exams.history import History, Sitting
 from pac_tools.publishing.practice import POOL
 from pac_tools.upgrade.old import exam_history

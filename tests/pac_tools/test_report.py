@@ -7,8 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from autograder.grading.results import Result
-from pac_tools.report.term import slipping
-from pac_tools.report.week import PartSummary, WeekSummary
+from pac_tools.report.summary import PartSummary, WeekSummary, slipping
 from tests.autograder.grading.small import (
     RUBRIC,
     WEEK,

@@ -1,10 +1,10 @@
-"""Count what the class got wrong in one week, and compare its markers and its answers."""
+"""Count what the class got wrong in each week, and compare its markers, answers and students."""
 
 import json
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from statistics import fmean, pstdev
+from statistics import fmean, median, pstdev
 
 from autograder.core.course import Course
 from autograder.engine.master import Part
@@ -14,6 +14,9 @@ from pac_tools.references.reading import lecture_sections
 
 FEWEST_WORDS = 12  # shorter answers may be the same by chance
 STANDARD_ERRORS = 3  # by which a marker's mean must differ from the others', to be pointed out
+RECENT = 2  # weeks
+FALL = 15  # percentage points, measured from each week's median so that a hard week hurts nobody
+LOW = 50  # percent
 
 
 @dataclass
@@ -138,3 +141,23 @@ def most_common(weeks: list[WeekSummary], most: int = 5) -> list[Finding]:
         chosen += sorted(part.findings, key=lambda finding: -finding.share)[:2]
     chosen.sort(key=lambda finding: -finding.share)
     return [finding for finding in chosen if finding.count][:most]
+
+
+def slipping(weeks: list[WeekSummary]) -> list[tuple[Result, str]]:
+    """Each student whose last two weeks give cause for a word with them, and the cause."""
+    medians = {week.week: median(week.percents.values()) for week in weeks}
+
+    def leads(student: str, some: list[WeekSummary]) -> list[float]:
+        return [w.percents[student] - medians[w.week] for w in some if student in w.percents]
+
+    found, earlier, recent = [], weeks[:-RECENT], weeks[-RECENT:]
+    for result in weeks[-1].results:
+        student = result.student
+        before, now = leads(student, earlier), leads(student, recent)
+        if missed := [week.week for week in recent if student in week.absent]:
+            found.append((result, f"has no work that counts in {' or '.join(missed)}"))
+        elif before and now and (fall := fmean(before) - fmean(now)) >= FALL:
+            found.append((result, f"fell by {fall:.0f} points against the class"))
+        elif now and max(now) < 0 and all(w.percents.get(student, 0) < LOW for w in recent):
+            found.append((result, f"is below {LOW}%, and below the median"))
+    return found
