@@ -3,7 +3,6 @@
 The checks that are too slow for every week in the rehearsal are here too.
 """
 
-import os
 import statistics
 import time
 
@@ -32,38 +31,42 @@ MOVE = """async explorer => {
 }"""
 
 
-def clocks():
-    """Seconds on the wall, and of CPU in this process and all that it has waited for."""
-    return time.perf_counter(), sum(os.times()[:4])
+def visit_all(browser, url, lectures):  # noqa: F811
+    """The time of each move on the lectures' pages, and the first load of each page and deck."""
+    moves, loads = [], {}
+    for name in [*lectures, *(f"{lecture}-slides" for lecture in lectures)]:
+        with browser.new_page() as tab:  # with a cache, as a reader has, but an empty one
+            tab.goto(f"{url}/{name}.html")
+            tab.evaluate("async () => { await formulasAreSet; await document.fonts.ready }")
+            tab.wait_for_load_state("networkidle")
+            loads[name] = sum(tab.evaluate(LOADED))
+            for explorer in tab.locator("main .explorer").all():
+                explorer.locator(".knobs").hover()
+                explorer.evaluate(MOVE)  # waits for the frames to load
+                moves += explorer.evaluate(MOVE)
+    return moves, loads
 
 
-def test_publishing(tmp_path, host, page):  # noqa: F811
+def test_publishing(tmp_path, host, browser):  # noqa: F811
     course = copy_course(tmp_path / "course", Course(ROOT).weeks)
     seconds, said = {}, ""
     for build in ("full", "unchanged"):
-        wall, cpu = clocks()
+        start = time.perf_counter()
         said += pac(course, "publish", "--all")
-        seconds[build] = clocks()[0] - wall
-        print(f"\n{build} build: {seconds[build]:.0f} s, {clocks()[1] - cpu:.0f} s of CPU")
+        seconds[build] = time.perf_counter() - start
+        print(f"\n{build} build: {seconds[build]:.0f} s")
     site = course.root / "site"
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
     print(f"{size / 1e6:.0f} MB, with {len(list(site.glob('frames/*'))):,} frames")
 
-    url, moves, loads = host(site), [], []
-    for path in LECTURES:
-        for name in (f"{path.stem}-slides", path.stem):
-            page.goto(f"{url}/{name}.html", wait_until="networkidle")
-            loads.append(sum(page.evaluate(LOADED)))
-        for explorer in page.locator(".explorer").all():
-            explorer.scroll_into_view_if_needed()
-            explorer.evaluate(MOVE)  # loads the frames
-            moves += explorer.evaluate(MOVE)
+    moves, loads = visit_all(browser, host(site), [path.stem for path in LECTURES])
     slow = statistics.quantiles(moves, n=20)[-1]
     print(f"a frame takes {statistics.median(moves):.0f} ms; 95% take under {slow:.0f} ms")
     weeks = len(course.weeks)
-    print(f"{seconds['full'] / weeks:.1f} s a week; the heaviest page is {max(loads) / 1e6:.2f} MB")
+    heaviest = max(loads, key=loads.get)
+    print(f"{seconds['full'] / weeks:.1f} s a week; {heaviest} loads {loads[heaviest]:,} bytes")
     assert [line for line in said.splitlines() if ": Slide " in line] == []
-    assert size < 10e6 * weeks and slow < 50 and max(loads) < 2e6
+    assert size < 10e6 * weeks and slow < 50 and loads[heaviest] < 2e6
     assert seconds["full"] < 25 * weeks and seconds["unchanged"] < 60
 
 
