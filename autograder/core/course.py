@@ -65,12 +65,10 @@ class Course:
 
     def needs_upgrade(self) -> bool:
         """Whether the course has a layout from before 3.0.0, which only `pac upgrade` reads."""
-        try:
-            return bool(
-                re.search(rb'"version": *"[12]\.', (self.root / "made-with.json").read_bytes())
-            )
-        except FileNotFoundError:  # the first version wrote none, and a clone has none either
-            return (self.root / "autograder").is_dir() and not (self.root / "pac_tools").is_dir()
+        if (made_with := self.root / "made-with.json").exists():
+            return bool(re.search(rb'"version": *"[12]\.', made_with.read_bytes()))
+        # The first version wrote none, and a clone has none either.
+        return (self.root / "autograder").is_dir() and not (self.root / "pac_tools").is_dir()
 
     @property
     def weeks(self) -> list[str]:

@@ -2,14 +2,13 @@
 
 import json
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.core.course import Course, CourseError, write_atomically
 
 FORMAT = 1
-T = TypeVar("T")
 _adapter: Any = cache(TypeAdapter)
 
 
@@ -22,7 +21,11 @@ class Record:
     def load(cls, course: Course, *name: str) -> Self:
         """The stored record, or one with every default."""
         path = "/".join([cls.FOLDER, *name])
-        return typed_record(cls, course, path, read_record(course, path))
+        try:
+            record = read_record(course, path)
+            return _adapter(cls).validate_python(record, strict=False, extra="forbid")
+        except ValidationError as error:
+            raise damaged(course, path, "{loc}: {msg}".format_map(error.errors()[0])) from error
 
     @classmethod
     def exists(cls, course: Course, *name: str) -> bool:
@@ -57,14 +60,6 @@ def write_record(course: Course, name: str, record: dict[str, Any]) -> None:
 def record_names(course: Course, folder: str) -> list[str]:
     """The records in records/FOLDER/, without their suffix."""
     return sorted(path.stem for path in course.root.glob(f"records/{folder}/[!.]*.json"))
-
-
-def typed_record(kind: type[T], course: Course, name: str, record: Any) -> T:
-    """The dataclass `kind` filled from the record, or an error that names the file."""
-    try:
-        return _adapter(kind).validate_python(record, strict=False, extra="forbid")
-    except ValidationError as error:
-        raise damaged(course, name, "{loc}: {msg}".format_map(error.errors()[0])) from error
 
 
 def damaged(course: Course, name: str, cause: object) -> CourseError:

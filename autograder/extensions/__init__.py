@@ -16,7 +16,7 @@ from traitlets.config import Config
 from autograder.core.course import Course, gradebook_url, is_guarded
 
 STUB = '# YOUR CODE HERE\nraise NotImplementedError("not implemented yet")'
-OURS, THEIRS = "autograder.building.generate.", "nbgrader.preprocessors."
+OURS, THEIRS = "autograder.building.", "nbgrader.preprocessors."
 CONFIGURED: set[Path] = set()
 Method = Callable[..., Any]
 

@@ -1,7 +1,6 @@
 """`pac build`: generate the students' version, look for leaks, verify, and only then write."""
 
-from autograder.building import refuse, register, verify
-from autograder.building.generate import student_version
+from autograder.building import refuse, register, student_version, verify
 from autograder.core.course import Course, write_atomically
 from autograder.core.versions import keep_versions, require_no_work
 from autograder.engine.master import Master

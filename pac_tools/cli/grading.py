@@ -1,7 +1,8 @@
-"""The commands that grade and mark a week, return its feedback and report on it."""
+"""The commands that grade and mark a week, decide on one student's work, and give feedback."""
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,30 +10,22 @@ from autograder.core.course import Course, CourseError
 from autograder.core.submissions import misplaced
 from pac_tools.cli.group import InCourse, main, say
 
+JOBS = min(os.cpu_count() or 1, 8)
+
 
 @main.command(cls=InCourse)
 @click.argument("week")
-@click.option("--jobs", type=click.IntRange(1), help="Kernels at once. Default: cores, at most 8.")
+@click.option("--jobs", type=click.IntRange(1), default=JOBS, help=f"Kernels at once: {JOBS} here.")
 @click.option("--student", "students", multiple=True, help="Only this id. May be repeated.")
 @click.option("--force", is_flag=True, help="Also grade what has not changed. Marks are kept.")
 @click.option("--no-sandbox", is_flag=True, help="Let students' code read and change your files.")
-def grade(
-    course: Course,
-    week: str,
-    jobs: int | None,
-    students: tuple[str, ...],
-    force: bool,
-    no_sandbox: bool,
-) -> None:
+def grade(course: Course, week: str, students: tuple[str, ...], **options: Any) -> None:
     """Grade the submissions of WEEK, and list what needs a person."""
     from autograder.grading import batch
     from autograder.grading.results import results
     from autograder.grading.summary import altered_grades, summary
 
-    jobs = jobs or min(os.cpu_count() or 1, 8)
-    count = batch.grade(
-        course, week, jobs=jobs, students=students, force=force, no_sandbox=no_sandbox
-    )
+    count = batch.grade(course, week, students=students, **options)
     shown = results(course, week, students)
     say([f"{week}: {count} new or changed.", *summary(week, shown)])
     say(altered_grades(week, shown) + misplaced(course))
@@ -101,8 +94,7 @@ def mark(
     if sum([importing, rubric, bool(split or again or students)]) > 1:
         raise click.UsageError("--import and --rubric take no other option.")
     from autograder.core.rubrics import read_rubrics
-    from autograder.marking.importing import import_marks
-    from autograder.marking.pages import write_marking_pages
+    from autograder.marking import import_marks, write_marking_pages
 
     if importing:
         done, refusals = import_marks(course, week, list(files))
@@ -127,3 +119,99 @@ def report(course: Course, week: str | None) -> None:
 
     path = write_report(course, week)
     say([f"Open {path}. It names students, so it is for staff only."])
+
+
+@main.command(cls=InCourse)
+@click.argument("week")
+@click.argument("student")
+@click.argument("until", metavar="[DATE]", nargs=-1)
+@click.option(
+    "--days",
+    type=click.IntRange(0, 365),
+    help="Days after the class's deadline, in place of DATE. 0 takes an extension back.",
+)
+def extend(
+    course: Course, week: str, student: str, until: tuple[str, ...], days: int | None
+) -> None:
+    """Give one student a later deadline.
+
+    DATE is on the course's clock: 2027-03-05 for the week's usual time, or 2027-03-05 17:00.
+    It replaces any earlier extension, and may be given before or after the work comes in.
+    """
+    if bool(until) == (days is not None):
+        raise click.UsageError("Give either a DATE, such as 2027-03-05, or --days.")
+    from autograder.grading import deciding
+
+    deadline = " ".join(until) if days is None else days
+    click.echo(deciding.extend(course, week, student, deadline))
+
+
+@main.command(cls=InCourse)
+@click.argument("week")
+@click.argument("student", required=False)
+@click.option("--zero", is_flag=True, help="The week counts as 0.")
+@click.option("--excused", is_flag=True, help="The week leaves the total and its maximum.")
+@click.option("--late-days", type=click.IntRange(0, 365), help="The work counts as this late.")
+@click.option("--attempt", metavar="N|latest", help="Which attempt counts, after a late one.")
+@click.option("--undo", is_flag=True, help="Take the latest adjustment back.")
+@click.option("--missing", is_flag=True, help="With --zero: all who have handed in nothing.")
+@click.option("--reason", default="", help="Why. The student sees it in their feedback.")
+def adjust(
+    course: Course,
+    week: str,
+    student: str | None,
+    zero: bool,
+    excused: bool,
+    late_days: int | None,
+    attempt: str | None,
+    undo: bool,
+    missing: bool,
+    reason: str,
+) -> None:
+    """Record a zero, an excusal, late days or the attempt that counts."""
+    reason = reason.strip()
+    if sum([zero, excused, late_days is not None, bool(attempt), undo]) != 1:
+        raise click.UsageError(
+            "Give one of --zero, --excused, --late-days N, --attempt N and --undo."
+        )
+    if missing == bool(student) or (missing and not zero):
+        raise click.UsageError("Give a STUDENT, or else --missing --zero.")
+    if not (reason or undo or attempt):
+        raise click.UsageError("Say why, with --reason TEXT.")
+    from autograder.classroom.attempts import StudentFolders
+    from autograder.core.decisions import ADJUSTMENT, LATE_DAYS
+    from autograder.grading import deciding
+    from autograder.grading.arrival import ATTEMPT
+
+    if not student:
+        return say(deciding.zero_missing(course, week, reason))
+    if attempt:
+        with course.lock():
+            StudentFolders(course, week, student).put_back(attempt)
+            deciding.adjust(course, week, student, ATTEMPT, {"attempt": attempt}, reason)
+    elif undo:
+        deciding.take_back(course, week, student, reason)
+    elif late_days is not None:
+        deciding.adjust(course, week, student, LATE_DAYS, {"days": late_days}, reason)
+    else:
+        kind = {"kind": "zero" if zero else "excused"}
+        deciding.adjust(course, week, student, ADJUSTMENT, kind, reason)
+    _show(course, week, student)
+
+
+@main.command(cls=InCourse)
+@click.argument("week")
+@click.argument("student")
+def history(course: Course, week: str, student: str) -> None:
+    """Show every mark and decision on one student's week."""
+    from autograder.grading import deciding
+
+    say(deciding.history(course, week, student) or [f"Nothing is decided about {student}."])
+    _show(course, week, student)
+
+
+def _show(course: Course, week: str, student: str) -> None:
+    from autograder.grading.results import results
+
+    (result,) = results(course, week, [student])
+    say([f"{student}, {week}: {result.describe()}"])

@@ -1,10 +1,11 @@
-"""The commands that make the book and the slides."""
+"""The commands that typeset with Quarto: the book, the slides and the exams."""
 
 import re
+from collections import Counter
 
 import click
 
-from autograder.core.course import Course
+from autograder.core.course import Course, write_atomically
 from pac_tools.cli.group import InCourse, main
 
 # It goes into a notebook's pip command, so it has nothing that a shell would read.
@@ -46,3 +47,79 @@ def slides(course: Course, lecture: str) -> None:
     click.echo(f"slides/{name}/ has index.html, slides.pdf, a picture of each slide and overviews.")
     if problems:
         raise click.ClickException("\n".join(["Some slides need mending.", *problems]))
+
+
+@main.command(cls=InCourse)
+@click.argument("name", type=str.lower)
+@click.option("--weeks", metavar="1-6", help="The weeks to ask about, such as 7 or 1-4,6.")
+@click.option("--minutes", type=click.IntRange(5, 600), metavar="N", help="How long it lasts.")
+@click.option(
+    "--variants",
+    type=click.IntRange(1, 26),
+    metavar="N",
+    help="Write N papers, A, B and so on, with the same proofs and different numbers.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 10**12),
+    metavar="S",
+    help="Tells exams of one name apart. A new one gives new questions, as for a make-up.",
+)
+@click.option(
+    "--include",
+    multiple=True,
+    metavar="WEEK.NUMBER",
+    help="A question of the bank that must be set, such as 3.2. May be repeated.",
+)
+@click.option("--letter", is_flag=True, help="Lay the pages out for US Letter, not A4.")
+@click.option("--discard", is_flag=True, help="Delete a draft, by its --seed, and forget it.")
+def exam(
+    course: Course,
+    name: str,
+    seed: int | None,
+    include: tuple[str, ...],
+    letter: bool,
+    discard: bool,
+    **options: str | int,
+) -> None:
+    """Write an exam's papers and keys into exams/. Needs Quarto.
+
+    NAME is midterm, final, quiz or another exam in staff/exams/exams.toml. With --weeks or
+    --minutes it may be any name. Questions that the course has set before are avoided.
+    """
+    from pac_tools.exams import printing, setting
+    from pac_tools.exams.history import History
+    from pac_tools.publishing.quarto import find_quarto
+    from pac_tools.references import require_sound
+
+    chosen = setting.read_exam(course, name, {k: v for k, v in options.items() if v})
+    wanted = setting.wanted_sitting(course, name, chosen)
+    with course.lock():
+        history = History.load(course)
+        if discard:
+            history.discard(course, f"{wanted.name}-seed{seed}")
+            click.echo(f"{wanted.name}-seed{seed} is deleted, and its questions are free again.")
+            return
+        require_sound(course, [f"week{week:02}" for week in wanted.weeks], exams=True)
+        sitting = setting.set_exam(course, history, wanted, seed, list(include), chosen.variants)
+        find_quarto()  # so that its absence is not blamed on the questions
+        pdfs = printing.missing_pdfs(course, sitting, "us-letter" if letter else "a4")
+        history.save(course)  # first, so that a run that is killed is finished by the next
+        for path, pdf in pdfs.items():
+            write_atomically(path, pdf)
+    if sitting is not wanted:
+        click.echo(
+            f"{sitting.stem} was set on {sitting.day}, and keeps its questions. For another paper, "
+            f"give a new --seed. If nobody has sat it, --seed {sitting.seed} --discard removes it."
+        )
+    points: Counter[int] = Counter()
+    for question in sitting.variants[0] + sitting.proofs:
+        points[question.week] += question.points
+    click.echo(f"{sitting.title}: {sitting.minutes} minutes, {points.total()} points.")
+    for week in filter(points.get, sitting.weeks):
+        proofs = [f"{proof.name} {proof.title}" for proof in sitting.proofs if proof.week == week]
+        click.echo(f"  week {week:2}: {points[week]:2} points  {'; '.join(proofs)}".rstrip())
+    for line in setting.repeats(sitting, history):
+        click.echo(line)
+    for path in pdfs:
+        click.echo(f"Wrote {path.relative_to(course.root)}")

@@ -10,7 +10,7 @@ import sys
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -23,7 +23,7 @@ from packaging.utils import canonicalize_name
 from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import read_notebook
-from autograder.core.records import read_record, typed_record, write_record
+from autograder.core.records import Record, record_names
 from autograder.schedule.calendar import load_schedule, read_week_settings
 from pac_tools.building import build
 from pac_tools.building.file_text import notebook_text
@@ -42,8 +42,10 @@ _providers = cache(metadata.packages_distributions)
 
 
 @dataclass
-class Edition:
+class Edition(Record):
     """One week's notebooks and files for students, as records/editions/ stores them."""
+
+    FOLDER = "editions"
 
     week: str
     released: str | None  # when it first went out; None if only a later handout carries it
@@ -77,12 +79,8 @@ class Edition:
     @classmethod
     def load_all(cls, course: Course) -> dict[str, Self]:
         """The saved editions, by week, in the order of teaching."""
-        saved = {w: read_record(course, f"editions/{w}") for w in load_schedule(course).weeks}
-        return {w: typed_record(cls, course, f"editions/{w}", saved[w]) for w in saved if saved[w]}
-
-    def save(self, course: Course) -> None:
-        """Replace the week's stored edition."""
-        write_record(course, f"editions/{self.week}", asdict(self))
+        saved = record_names(course, cls.FOLDER)
+        return {w: cls.load(course, w) for w in load_schedule(course).weeks if w in saved}
 
     def is_stale(self, course: Course) -> bool:
         """Whether the week was edited since."""
@@ -143,7 +141,7 @@ def mark_renumbered(course: Course, changed: set[str]) -> None:
     """Note which editions mention a result whose name has `changed` its meaning."""
     for edition in (editions := Edition.load_all(course)).values():
         if changed and changed & edition.results(out=editions):
-            replace(edition, renumbered=True).save(course)
+            replace(edition, renumbered=True).save(course, edition.week)
 
 
 def require_same_numbers(editions: Collection[Edition]) -> None:

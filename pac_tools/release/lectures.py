@@ -8,9 +8,8 @@ from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import read_notebook
 from autograder.schedule.calendar import FILE, load_schedule, week_number
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path, text_notebook
-from pac_tools.release.left_out import without_left_out
 from pac_tools.release.links import Notebook, attach_pictures, pictures_in, source
-from pac_tools.release.start_page import fit_start_page
+from pac_tools.release.syllabus import fit_start_page, without_left_out
 from pac_tools.starter.files import visible_files
 
 # Notebooks, sheets, decks, and the copies that editors and merges leave behind.

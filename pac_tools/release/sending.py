@@ -100,7 +100,7 @@ class Release:
             self.say(f"{week} goes out with these files too: {', '.join(edition.files)}.")
         if week in self.wanted:
             edition.released = self.out.setdefault(week, self.now.isoformat())
-        edition.save(self.course)
+        edition.save(self.course, week)
         self.editions[week] = edition
 
     def _send(self, week: str) -> bool:

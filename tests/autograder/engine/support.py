@@ -1,7 +1,7 @@
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from autograder.building.generate import student_version
+from autograder.building import student_version
 from autograder.core.versions import keep_versions
 from autograder.engine.choosing import Chooser
 from autograder.engine.master import Master

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
-from autograder.marking.pages import alias
+from autograder.marking import alias
 from tests.autograder.grading.small import RUBRIC, WEEK, hand_in, work
 from tests.autograder.grading.support import item, mark, standing
 from tests.notebooks import insert_after

@@ -7,7 +7,7 @@ import textwrap
 import nbformat
 import pytest
 
-from autograder.building.generate import student_version
+from autograder.building import student_version
 from autograder.core.course import Course
 from tests.autograder.grading.support import edit_source
 from tests.notebooks import cell

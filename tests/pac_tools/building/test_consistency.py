@@ -3,7 +3,7 @@ import copy
 import nbformat
 import pytest
 
-from autograder.building.generate import student_version
+from autograder.building import student_version
 from autograder.checks.loading import checks_digest
 from autograder.core.course import Course
 from autograder.engine.master import Master

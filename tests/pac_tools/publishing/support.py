@@ -19,7 +19,7 @@ def mark_released(course, week):
     assignment = course.notebook("release", week).read_text()
     lectures = read_lectures(course, week)
     when = "2027-02-15T09:00:00+00:00"
-    Edition(week, when, content_hash(course, week), assignment, lectures).save(course)
+    Edition(week, when, content_hash(course, week), assignment, lectures).save(course, week)
 
 
 def text(source, *tags):

@@ -1,4 +1,4 @@
-"""Fit the start page to the course: its title, and its table and picture of the weeks."""
+"""Fit students' texts to the syllabus: note the lectures left out, and rewrite the start page."""
 
 import json
 import re
@@ -7,14 +7,44 @@ from pathlib import Path
 from urllib.parse import quote
 
 from autograder.core.course import Course
-from autograder.schedule.calendar import load_schedule, read_week_settings
+from autograder.schedule.calendar import load_schedule, read_week_settings, week_number
 from pac_tools.problems import text_notebook
-from pac_tools.release.left_out import lectures_cited
+from pac_tools.references.reading import lecture_of, mentions
 from pac_tools.release.links import Notebook, source
 
+ROW = re.compile(r"(?m)^(?:\||[-*] ).*?\]\((\d\d)[a-z]?-[^()]*\.ipynb[#)].*\n?")
+# "Lecture 6" and "weeks 6 to 8", but not "lecture 6 of" another course.
+LECTURES = re.compile(
+    r"\b(?:[Ll]ecture|[Ww]eek)s?\s(\d\d?(?:(?:,? and |, | or | to |–)\d\d?)*)\b(?!\.\d|\sof\b)"
+)
 STOCK_TITLE = "# PAC learning, from the definition to bagging"
 # A row of the table of weeks, with its lecture's number and the columns after the link.
-ROW = r"^\| \d+ \| \[.*?\]\((\d\d[a-z]?)-[^()]*\.ipynb\)(.*)"
+WEEK_ROW = r"^\| \d+ \| \[.*?\]\((\d\d[a-z]?)-[^()]*\.ipynb\)(.*)"
+WEEK_TABLE = re.compile(rf"(?m){WEEK_ROW}(\n{WEEK_ROW})*")
+
+
+def lectures_cited(text: str) -> set[int]:
+    """The numbers of the lectures that the text names, links to or takes a result from."""
+    cited = {lecture_of(mention.name) for mention in mentions(text)}
+    for listed in LECTURES.findall(text) + re.findall(r"[(/](\d\d)[a-z]?-[^()]*\.ipynb", text):
+        for first, last in re.findall(r"(\d+)(?:(?: to |–)(\d+))?", listed):
+            cited.update(range(int(first), int(last or first) + 1))
+    return cited
+
+
+def without_left_out(text: str, taught: list[str], is_start_page: bool = False) -> str:
+    """The Markdown, with a last line that names the lectures it cites and students will not get.
+
+    The start page and the others numbered 00 also lose those lectures' rows.
+    """
+    numbers = {0, *map(week_number, taught)}
+    if is_start_page:
+        text = ROW.sub(lambda row: row[0] if int(row[1]) in numbers else "", text)
+    if not (absent := [str(number) for number in sorted(lectures_cited(text) - numbers)]):
+        return text
+    names = f"Lectures {', '.join(absent[:-1])} and {absent[-1]} are"
+    names = names if absent[1:] else f"Lecture {absent[0]} is"
+    return f"{text.rstrip()}\n\n*{names} not part of this course.*\n"
 
 
 def fit_start_page(course: Course, page: Notebook, lectures: list[Path]) -> None:
@@ -24,7 +54,7 @@ def fit_start_page(course: Course, page: Notebook, lectures: list[Path]) -> None
     for cell in page["cells"]:
         text = cell["source"] = source(cell).replace(STOCK_TITLE, title)
         if cell.get("id") == "weeks":
-            cell["source"] = re.sub(rf"(?m){ROW}(\n{ROW})*", lambda t: _rows(t[0], lectures), text)
+            cell["source"] = WEEK_TABLE.sub(lambda table: _rows(table[0], lectures), text)
         elif cell.get("id") == "weeks-figure":  # as a picture, or Run All would draw every week
             from pac_lib.plots.lecture00 import weeks  # Matplotlib is slow to import
 
@@ -40,7 +70,7 @@ def fit_start_page(course: Course, page: Notebook, lectures: list[Path]) -> None
 
 def _rows(table: str, lectures: list[Path]) -> str:
     """A row for each lecture, under its own title, with what else `table` says of it."""
-    others, rows = dict(re.findall(ROW, table, re.M)), []
+    others, rows = dict(re.findall(WEEK_ROW, table, re.M)), []
     for path in lectures:
         number, _, title = path.stem.partition("-")
         with suppress(ValueError, LookupError):  # a draft of a later week holds nothing back
