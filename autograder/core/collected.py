@@ -32,7 +32,7 @@ class Collected(Record):
 
     FOLDER = "origins"
 
-    origin: Origin = Origin()  # of the attempt in submitted/
+    origin: Origin = field(default_factory=Origin)  # of the attempt in submitted/
     current: str = ""
     order: list[int] = field(default_factory=list)  # grows from one attempt to the next
     notebooks: dict[str, int] = field(default_factory=dict)  # as collected, with their sizes

@@ -11,6 +11,7 @@ An empty score from a person says that they have looked, and lets the automatic 
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from autograder.core.course import CourseError
@@ -42,12 +43,13 @@ class Marks:
     rubric: list[RubricItem]
 
     def __post_init__(self) -> None:
-        # The log keeps a score and its extra credit in one decision. A self-check takes no comment.
-        cells = {"score": self.part.grade_id, "extra": self.part.grade_id}
-        cells |= {"comment": self.part.answer_id} if self.part.points else {}
-        self.about = {f: f"{f if f == 'comment' else 'mark'} {cell}" for f, cell in cells.items()}
-        self.dispute = {field: f"{DISAGREEMENT} {field} {cell}" for field, cell in cells.items()}
-        self.fields = list(self.about)
+        self.about, self.dispute = _matters(self.part)
+        self.fields, self.matters = list(self.about), [*self.about.values(), *self.dispute.values()]
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the log says anything about this part. About most parts it does not."""
+        return not self.log.in_force.keys().isdisjoint(self.matters)
 
     def change(self, field: str, value: Value, *, saw: State, by: str, made: str = "") -> str:
         """Give a field a new value, and return "", or else why that was refused.
@@ -127,6 +129,8 @@ class Marks:
 
     def question(self, only: Collection[str] = ()) -> str:
         """Why a person must look at this part, or at `only` some fields, beyond a missing score."""
+        if not self.is_decided:
+            return self.now["doubt"]
         mark, points, reasons = self.latest("score").value, self.now["points"], [self.outdated()]
         if not 0 <= mark.get("score", 0) <= points:
             reasons.append(f"its mark of {mark['score']:g} is not between 0 and {points:g}")
@@ -165,6 +169,16 @@ class Marks:
     def unknown_ticks(self, ticked: list[str]) -> list[str]:
         """The ticked ids that the rubric does not have."""
         return sorted(set(ticked) - {item.id for item in self.rubric})
+
+
+@cache
+def _matters(part: Part) -> tuple[dict[str, str], dict[str, str]]:
+    """What the log calls each field of the part, and a disagreement on each."""
+    # The log keeps a score and its extra credit in one decision. A self-check takes no comment.
+    cells = {"score": part.grade_id, "extra": part.grade_id}
+    cells |= {"comment": part.answer_id} if part.points else {}
+    about = {f: f"{f if f == 'comment' else 'mark'} {cell}" for f, cell in cells.items()}
+    return about, {field: f"{DISAGREEMENT} {field} {cell}" for field, cell in cells.items()}
 
 
 def as_value(field: str, plain: Any) -> Value:

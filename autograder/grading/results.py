@@ -42,11 +42,11 @@ class Item:
     score: float | None
     points: float
     grade_id: str = ""
+    answer_id: str = ""
+    question: str = ""
     mistake: str = ""
     message: str = ""
     comment: str = ""
-    answer_id: str = ""
-    question: str = ""
     rubric: list[tuple[str, float, bool]] = field(default_factory=list)
 
 
@@ -191,7 +191,7 @@ def lateness_evidence(lateness: Lateness, work: StudentWork) -> dict[str, str]:
 
 
 def _blank(part: Part | Item) -> Item:
-    return Item(part.name, None, part.points, part.grade_id, answer_id=part.answer_id)
+    return Item(part.name, None, part.points, part.grade_id, part.answer_id)
 
 
 def _uncollected(grades: WeekGrades) -> set[str]:
@@ -218,10 +218,10 @@ def _add_scores(result: Result, grades: WeekGrades, work: StudentWork) -> None:
         part, mark = marks.part, marks.latest("score").value
         if not marks.now:
             continue
-        item = _blank(part)
-        item.score, item.question = marks.score(), marks.question()
-        if not (part.points or item.score or item.question):
+        score, question = marks.score(), marks.question()
+        if not (part.points or score or question):
             continue  # a self-check, unless it has extra credit
+        item = Item(part.name, score, part.points, grade_id, part.answer_id, question)
         item.mistake = work.report.mistakes.get(grade_id, "")
         item.message = work.report.messages.get(grade_id, "")
         if part.points and part.answer_id not in commented:

@@ -11,6 +11,7 @@ from nbgrader import api
 from sqlalchemy import Row, select, update
 
 from autograder.core.decisions import Log
+from autograder.engine.master import Part
 from autograder.grading.marks import FIELDS, Marks, State, as_value
 
 ASSIGNMENT, SUBMISSION = api.Assignment.__table__, api.SubmittedAssignment.__table__
@@ -28,6 +29,12 @@ class Rows(NamedTuple):
     notebook: Row
     grades: dict[str, Row]
     comments: dict[str, Row]
+
+    def has_marks(self, part: Part) -> bool:
+        """Whether anyone has given the part a score, extra credit or a comment."""
+        grade, comment = self.grades.get(part.grade_id), self.comments.get(part.answer_id)
+        is_scored = grade and (grade.manual_score is not None or grade.extra_credit)
+        return bool(is_scored or (comment and comment.manual_comment))
 
     def holding(self, marks: Marks) -> dict[str, Row]:
         """The row that holds each of the part's fields."""

@@ -142,7 +142,8 @@ class WeekGrades:
     def timestamp(self, folder: str | Path) -> tuple[datetime | None, str]:
         """The time in an attempt's timestamp.txt, if it has one, and why that cannot be read."""
         try:
-            text = Path(folder, "timestamp.txt").read_text("utf-8-sig")[:200].strip()
+            with open(f"{folder}/timestamp.txt", "rb") as file:
+                text = file.read(200).decode("utf-8-sig").strip()
             return read_timestamp(text, self.lateness.own_zones) if text else None, ""
         except FileNotFoundError:
             return None, ""
@@ -171,10 +172,10 @@ class WeekGrades:
             now = report.evidence.get(part.grade_id, {})
             rubric = self.rubrics.get(part.grade_id, [])
             marks = work.marks[part.grade_id] = Marks(work.log, part, now, rubric)
-            if rows:
+            if rows and (marks.is_decided or now.get("doubt") or rows.has_marks(part)):
                 take_outside_marks(replace(marks, now={}) if work.mismatch else marks, rows)
-            if rows and part.grade_id not in self.rubric_faults:
-                marks.reprice()
+                if part.grade_id not in self.rubric_faults:
+                    marks.reprice()
         return work
 
     def _mismatch(self, work: StudentWork) -> str:

@@ -72,8 +72,8 @@ def _answers(grades: WeekGrades, result: Result, again: bool) -> Iterator[Json]:
             continue
         notebook = grades.course.folder("autograded", work.student, week) / f"{week}.ipynb"
         cells = cells or answers_html(read_notebook(notebook).cells)
-        matters = [*marks.about.values(), *marks.dispute.values()]
-        student, replaces = alias(week, work.student), max(work.log.latest(m).at for m in matters)
+        student = alias(week, work.student)
+        replaces = max(work.log.latest(matter).at for matter in marks.matters)
         # The browser keeps marks under this key: they outlive a new page, but not a new answer.
         same = [week, item.grade_id, student, replaces, evidence | {"submission": ""}]
         yield {
