@@ -1,14 +1,20 @@
-"""A chapter as a page of the web book. The PDF is made from the same HTML."""
+"""The web book: its pages for Quarto, and the search index and themes that Quarto returns."""
 
+import json
 import posixpath
 import re
 from html import escape
+from html.entities import html5
+from itertools import groupby, pairwise
 from urllib.parse import unquote
 
+import tinycss2
 import yaml
 from bs4 import BeautifulSoup, Tag
+from tinycss2.ast import Node
 
 from pac_tools.publishing.chapters import Cell, Chapter, anchor
+from pac_tools.publishing.files import Files
 from pac_tools.publishing.markup import fill, in_line, listing, parse, raw
 from pac_tools.references.reading import mentions
 
@@ -18,6 +24,11 @@ NAMED = re.compile(
     r"\b[Ll]ecture \d+\b|[A-Z]\w+’s (inequality|lemma|bound|law|Theorem \d+(?!\.?\d))"
 )
 END_OF_PROOF = re.compile(r"[∎□]|\\(blacksquare|square|Box|qed)\b")
+FORMULA = re.compile(r"\\\((.*?)\\\)|\\\[(.*?)\\\]", re.S)
+# TeX and HTML agree on these names, and on those of the Greek letters.
+SIGNS = {name: html5[f"{name};"] for name in ("le", "ge", "ne", "in", "times", "cup", "cap")}
+GREEK = {name[:-1]: letter for name, letter in html5.items() if "Α" <= letter <= "ω"}
+PLAIN = SIGNS | GREEK | {"varepsilon": "ε", "ln": "ln", "log": "log", "mathcal": ""}
 
 
 def link_targets(chapters: list[Chapter]) -> dict[str, str]:
@@ -107,3 +118,59 @@ def book_page(chapter: Chapter, html: str) -> str:
         else:
             pending += part.decode() if isinstance(part, Tag) else escape(part.text, quote=False)
     return "\n\n".join([*parts, raw(pending)])
+
+
+def finished(project: Files, chapters: list[Chapter]) -> Files:
+    """The site in a project that Quarto has rendered."""
+    names = [name for name in project if name.startswith("_site/") and not name.endswith(".map")]
+    files = {name.removeprefix("_site/"): project[name] for name in names}
+    files["search.json"] = search_index(files["search.json"], chapters)
+    return without_unused_styles(files)
+
+
+def search_index(quartos: bytes, chapters: list[Chapter]) -> bytes:
+    """Quarto's index and the statements, whose names weigh most because they are all the title."""
+    entries = []
+    for chapter in chapters:
+        for names, html in chapter.statements:
+            address, title = f"{chapter.name}.html#{anchor(names[0])}", " · ".join(names)
+            words = {"title": title.replace("’", "'"), "text": parse(html).text.strip()}
+            entries.append({"objectID": address, "href": address, "section": ""} | words)
+    entries += json.loads(quartos)
+    for entry in entries:
+        entry |= {key: FORMULA.sub(_as_text, entry[key]) for key in ("title", "section", "text")}
+    return json.dumps(entries, ensure_ascii=False).encode()
+
+
+def _as_text(formula: re.Match[str]) -> str:
+    """A formula as it is typed, such as 2^m, or a mark in its place if that would take TeX."""
+    text = re.sub(r"\\([A-Za-z]+)", lambda name: PLAIN.get(name[1], name[0]), formula[0][2:-2])
+    return "[formula]" if "\\" in text else text.strip()
+
+
+def without_unused_styles(files: Files) -> Files:
+    """Drop the rules, nearly a megabyte, that need a class which no page or script names."""
+    texts = [data.decode() for name, data in files.items() if name.endswith((".html", ".js"))]
+    words = {word for text in texts for word in re.findall(r"[\w-]+", text)}
+    themes = [name for name in files if re.fullmatch(r"site_libs/bootstrap/.*\.css", name)]
+    return files | {name: _used_rules(files[name].decode(), words).encode() for name in themes}
+
+
+def _used_rules(css: str | list[Node], words: set[str]) -> str:
+    kept = []
+    for rule in tinycss2.parse_stylesheet(css):
+        if rule.type == "at-rule" and rule.lower_at_keyword == "media":
+            if inner := _used_rules(rule.content, words):
+                kept.append(f"@media{tinycss2.serialize(rule.prelude)}{{{inner}}}")
+        elif rule.type != "qualified-rule" or _can_match(rule.prelude, words):
+            kept.append(rule.serialize())
+    return "".join(kept)
+
+
+def _can_match(selectors: list[Node], words: set[str]) -> bool:
+    """Whether one of the selectors needs only classes that are in use."""
+    return any(
+        all(token.value in words for before, token in pairwise(selector) if before == ".")
+        for is_comma, selector in groupby(selectors, lambda token: token == ",")
+        if not is_comma
+    )

@@ -7,6 +7,7 @@ import shutil
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from PIL import Image
@@ -19,10 +20,11 @@ from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source
 from pac_tools.publishing.files import PACKAGE, Files, read_folder, update_folder
 from pac_tools.publishing.quarto import render
-from pac_tools.release.lectures import read_lectures
+from pac_tools.release.lectures import numbered, read_lectures
 
 ORIGIN = "http://localhost/"  # answered from memory: nothing listens, and nothing is fetched
 MATHJAX_SCRIPTS = ("startup.js", "core.js", "input/tex.js", "output/chtml.js", "a11y/assistive*")
+PDF: Any = {"prefer_css_page_size": True, "print_background": True, "outline": True, "tagged": True}
 WIDTH, HEIGHT = 640, 360  # of a slide in an overview, which has four rows of three
 
 
@@ -45,17 +47,16 @@ def print_decks(files: Files, names: list[str]) -> dict[str, tuple[bytes, list[s
         else:
             route.abort()
 
-    def printed(name: str) -> tuple[bytes, list[str]]:
-        page.goto(f"{ORIGIN}{name}?print-pdf")
-        problems = page.wait_for_function("window.slideProblems").json_value()  # assets/slides.js
-        pdf = page.pdf(prefer_css_page_size=True, print_background=True, outline=True, tagged=True)
-        return pdf, problems
-
+    printed = {}
     with sync_playwright() as playwright, _launch(playwright.chromium) as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.set_default_timeout(300_000)
         page.route("**/*", answer)
-        return {name: printed(name) for name in names}
+        for name in names:
+            page.goto(f"{ORIGIN}{name}?print-pdf")
+            problems = page.wait_for_function("window.slideProblems").json_value()  # slides.js
+            printed[name] = page.pdf(**PDF), problems
+    return printed
 
 
 def _launch(chromium: BrowserType) -> Browser:
@@ -66,15 +67,14 @@ def _launch(chromium: BrowserType) -> Browser:
     raise CourseError("Slides need Chrome, Edge or Chromium: run `playwright install chromium`.")
 
 
-def deck_files(course: Course, lecture: str) -> tuple[str, Files]:
-    """The name of the lecture with this number, and its deck as index.html with all it loads."""
+def preview(course: Course, lecture: str) -> tuple[str, list[str]]:
+    """Write slides/NN-name/ from the files as they stand. Return NN-name and the slides' faults."""
 
     @cache
     def read(name: str) -> Chapter:
         return Chapter(f"course/{name}", read_lectures(course, f"week{name[:2]}")[f"course/{name}"])
 
-    names = sorted(path.name for path in course.root.glob("course/[0-9][0-9]*-*.ipynb"))
-    names = [name for name in names if not name.startswith("00")]
+    names = [path.name for number in range(1, 100) for path in numbered(course, number)]
     number = re.sub(r"^(.*/)?(week)?0*|-.*", "", lecture)
     if not (chosen := [name for name in names if name.lstrip("0").startswith(f"{number}-")]):
         raise CourseError(f"course/ has no lecture {lecture}. Give its number, such as 7.")
@@ -82,15 +82,10 @@ def deck_files(course: Course, lecture: str) -> tuple[str, Files]:
     source = deck_source(course, chapter, lambda: list(map(read, names)))
     made = render({"index.md": source}, "render index.md")
     deck = {name: data for name, data in made.items() if re.match(r"index(.html|_)", name)}
-    return chapter.name, deck | served_assets() | chapter.files
-
-
-def preview(course: Course, lecture: str) -> tuple[str, list[str]]:
-    """Write slides/NN-name/ from the files as they stand. Return NN-name and the slides' faults."""
-    name, files = deck_files(course, lecture)
-    files["slides.pdf"], problems = print_decks(files, ["index.html"])["index.html"]
+    files = deck | served_assets() | chapter.files
+    pdf, problems = print_decks(files, ["index.html"])["index.html"]
     pictures = {}
-    for n, page in enumerate(PdfDocument(files["slides.pdf"])):
+    for n, page in enumerate(PdfDocument(pdf)):
         pictures[f"slide-{n + 1:02}.png"] = slide = page.render(scale=4 / 3).to_pil()
         if n % 12 == 0:
             overview = Image.new("RGB", (3 * WIDTH, 4 * HEIGHT), "grey")
@@ -99,5 +94,5 @@ def preview(course: Course, lecture: str) -> tuple[str, list[str]]:
     for file, picture in pictures.items():
         picture.save(packed := io.BytesIO(), "png", compress_level=1)
         files[file] = packed.getvalue()
-    update_folder(course.root / "slides" / name, files)
-    return name, problems
+    update_folder(course.root / "slides" / chapter.name, files | {"slides.pdf": pdf})
+    return chapter.name, problems

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape, unescape
 from pathlib import PurePosixPath
 from typing import Any, Literal
-from urllib.parse import quote, unquote, unquote_to_bytes
+from urllib.parse import unquote, unquote_to_bytes
 
 from bs4 import BeautifulSoup
 from PIL import Image
@@ -149,8 +149,8 @@ def _displayed(bundle: dict[str, Any], files: Files) -> str:
         return _html_output(data["text/html"], files)
     if text := data.get("text/markdown") or data.get("text/latex"):
         return to_html(text)
-    if picture := data_address(data):
-        return f'<img class="plot" src="{picture}" alt="{escape(plain)}">'
+    if picture := _picture_in(data):
+        return f'<img class="plot" src="{add_picture(picture, files)}" alt="{escape(plain)}">'
     if "application/json" in bundle:
         plain = json.dumps(bundle["application/json"], indent=2, ensure_ascii=False)
     elif bundle.keys() - {"text/plain"}:  # a widget, a script or a plug-in's
@@ -181,22 +181,22 @@ def _escaped_formula(typed: str, formula: Formula) -> str:
     return math_html(Formula(unescape(formula.tex), formula.display))
 
 
-def data_address(bundle: dict[str, Any]) -> str:
-    """The picture in an output or an attachment as a data: address, or "" if there is none."""
+def _picture_in(bundle: dict[str, Any]) -> bytes:
+    """The picture in an output or an attachment. It is empty if there is none."""
     kind = max((kind for kind in bundle if kind.startswith("image/")), default="")
     text = "".join(bundle.get(kind, ""))
-    return kind and (f"data:{kind},{quote(text)}" if "<" in text else f"data:{kind};base64,{text}")
+    return text.encode() if "<" in text else base64.b64decode(text)
 
 
 def extract_pictures(soup: BeautifulSoup, attachments: dict[str, Any], files: Files) -> None:
     """Move the pictures that the HTML holds or has attached into `files`."""
     for tag in soup.select("[src]"):
         address = str(tag["src"])
-        if address.startswith("attachment:"):
-            name = address.removeprefix("attachment:")
-            bundle = attachments.get(name) or attachments.get(unquote(name), {})
-            address = data_address(bundle) or address
-        if address.startswith("data:") and tag.name == "img":
+        name = address.removeprefix("attachment:")
+        bundle = attachments.get(name) or attachments.get(unquote(name), {})
+        if name != address and (picture := _picture_in(bundle)):
+            tag["src"] = add_picture(picture, files)
+        elif address.startswith("data:") and tag.name == "img":
             head, _, body = address.partition(",")
             data = unquote_to_bytes(body)
             tag["src"] = add_picture(base64.b64decode(data) if "base64" in head else data, files)

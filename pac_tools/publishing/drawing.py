@@ -34,7 +34,7 @@ def add_frames(course: Course, chapter: Chapter) -> None:
     if not (controls := {cell.number: cell for cell in chapter.cells if cell.kind == "controls"}):
         return
     steps: list[Step] = [(chapter.path, partial(_watch_widgets))]
-    paragraph, drawing_steps = "", []
+    paragraph = ""
     for number, cell in enumerate(chapter.notebook["cells"][: max(controls)], 1):
         place, tags = f"Cell {number} of {chapter.path}", cell.get("metadata", {}).get("tags", [])
         if cell["cell_type"] != "code":
@@ -43,11 +43,11 @@ def add_frames(course: Course, chapter: Chapter) -> None:
             steps.append((place, partial(run_cell, source(cell), shows_result=False)))
         if number in controls:
             asked = re.findall(r"\d+(?:[.,]\d+)*", paragraph)
-            drawing_steps.append(len(steps))
             steps.append((place, partial(_draw_new_controls, tags, asked, MOST_FRAMES)))
     results = run_steps(course, f"frames/{chapter.name}", steps)
-    for each, step in zip(controls.values(), drawing_steps, strict=True):
-        (html, files), soup = results[step], parse(each.html)
+    drawn = [result for result in results if isinstance(result, tuple)]
+    for each, (html, files) in zip(controls.values(), drawn, strict=True):
+        soup = parse(each.html)
         for still in soup.select(".still"):
             still.decompose()
         each.html = str(soup) + html

@@ -18,10 +18,8 @@ PARSER.enable(["table", "strikethrough", "smartquotes"])
 PARSER.validateLink = lambda url: True  # type: ignore[method-assign]  # nh3 sees to that
 # Like JupyterLab, we drop scripts, frames and style sheets from a Markdown cell.
 TAGS = nh3.ALLOWED_TAGS | set("address audio big font section source tfoot video".split())
-ATTRIBUTES = (
-    "align alt bgcolor class color colspan controls height href id name open rowspan size src "
-    "start style title type valign width"
-).split()
+ATTRIBUTES = set("align alt bgcolor class color colspan controls height href id name".split())
+ATTRIBUTES |= set("open rowspan size src start style title type valign width".split())
 PLACEHOLDER = re.compile(r"0pacformula(\d+)n")
 TEXT = re.compile(
     rf"(?P<code><(pre|code)\b.*?</\2>|<[^>]*>)|{PLACEHOLDER.pattern}"
@@ -53,7 +51,7 @@ def to_html(text: str, numbers: Mapping[str, str] = {}) -> str:
     clean = nh3.clean(
         PARSER.render(replace_formulas(text, hold).replace("\\\\$", "\\$")),
         tags=TAGS,
-        attributes={"*": set(ATTRIBUTES)},
+        attributes={"*": ATTRIBUTES},
         url_schemes=nh3.ALLOWED_URL_SCHEMES | {"attachment", "data"},
         link_rel=None,
     )

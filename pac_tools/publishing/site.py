@@ -11,14 +11,13 @@ from joblib import cpu_count
 from autograder.core.course import Course, CourseError
 from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule, unmet_needs
-from pac_tools.building.secrets import Secrets
-from pac_tools.publishing.book import book_page, chapter_html, link_targets
+from pac_tools.building.leaks import Secrets
+from pac_tools.publishing.book import book_page, chapter_html, finished, link_targets
 from pac_tools.publishing.browser import print_decks, served_assets
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source, title_and_byline
 from pac_tools.publishing.drawing import add_frames
 from pac_tools.publishing.files import LISTING, PACKAGE, Files, cached, read_folder, update_folder
-from pac_tools.publishing.finishing import finished
 from pac_tools.publishing.markup import fill
 from pac_tools.publishing.practice import pool_script
 from pac_tools.publishing.printing import PrintedChapter, make_pdf

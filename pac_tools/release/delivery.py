@@ -22,7 +22,7 @@ from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule
 from pac_lib.handin.corrections import stamped
 from pac_tools import shipped_folder
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets
 from pac_tools.problems import text_notebook
 from pac_tools.release.edition import HEAVY, NEEDED, Edition, packages_so_far, requirements
 from pac_tools.release.links import Notebook, notebook_file, relinked, source

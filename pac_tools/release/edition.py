@@ -27,8 +27,7 @@ from autograder.core.records import Record, record_names
 from autograder.schedule.calendar import load_schedule, read_week_settings
 from pac_tools.building import build
 from pac_tools.building.file_text import notebook_text
-from pac_tools.building.leaks import file_leaks
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets, file_leaks
 from pac_tools.references.reading import mentions, week_of_result
 from pac_tools.release.lectures import read_lectures, week_extras, week_paths, weeks_before
 from pac_tools.release.links import Notebook, notebook_file, pictures_in, source

@@ -12,7 +12,7 @@ from autograder.schedule.lateness import copy_due_dates, still_open
 from pac_tools.building import build
 from pac_tools.building.class_records import ClassRecords
 from pac_tools.building.file_text import file_text, notebook_text, readable_texts
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path
 from pac_tools.release.delivery import delivery_hash, send_files, send_to_exchange, write_handout
 from pac_tools.release.edition import Edition, require_same_numbers

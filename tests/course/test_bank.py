@@ -8,7 +8,7 @@ import pytest
 
 from autograder.core.course import Course
 from pac_tools.building.file_text import notebook_text
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets
 from tests.course.bank import BANK
 from tests.support import ROOT
 

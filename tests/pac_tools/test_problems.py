@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from autograder.core.course import Course, CourseError
-from pac_tools.building.secrets import sheet_secrets
+from pac_tools.building.leaks import sheet_secrets
 from pac_tools.problems import Criterion, read_sheet, sheet_notebook
 
 SHEET = """\

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.core.course import Course
 from pac_tools.building.file_text import notebook_text
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets
 from pac_tools.problems import LEVELS
 from pac_tools.release.lectures import read_lectures
 from tests.support import LECTURES, ROOT

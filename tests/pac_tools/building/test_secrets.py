@@ -17,8 +17,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from autograder.core.course import Course
-from pac_tools.building.leaks import file_leaks
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets, file_leaks
 from pac_tools.exams.history import History
 from pac_tools.problems import read_sheet
 from tests.support import ROOT, copy_course

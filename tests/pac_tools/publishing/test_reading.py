@@ -10,11 +10,10 @@ import pytest
 from nbformat.v4 import new_output
 
 from autograder.core.course import Course, CourseError
-from pac_tools.publishing.book import chapter_html, link_targets
+from pac_tools.publishing.book import chapter_html, link_targets, search_index
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source, plain_deck
 from pac_tools.publishing.drawing import thinned
-from pac_tools.publishing.finishing import search_index
 from pac_tools.publishing.markup import parse
 from pac_tools.publishing.printing import PrintedChapter
 from tests.pac_tools.publishing.odd_course import FORMULAS, first_lecture, shown

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pac_tools.publishing.finishing import without_unused_styles
+from pac_tools.publishing.book import without_unused_styles
 
 THEME = "site_libs/bootstrap/light.css"
 SITE = {"page.html": b'<p class="shown">', "menu.js": b'menu.classList.add("opened")'}

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.core.course import Course
 from pac_tools.building.file_text import notebook_text
-from pac_tools.building.secrets import Secrets
+from pac_tools.building.leaks import Secrets
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path
 from pac_tools.release.sending import is_still_secret, worked_assignment
 from tests.support import ROOT, pac
