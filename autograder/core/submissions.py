@@ -40,15 +40,12 @@ def misplaced(course: Course) -> list[str]:
     return [f"submitted/{path} is not graded: {advice}." for path in misplaced_paths(course)[:10]]
 
 
-def submitted_files(folder: Path) -> list[Path]:
-    return [folder / name for name in own_files(str(folder))]
-
-
 def same_contents(one: Path, other: Path) -> bool:
     """Whether two attempts differ only in names, receipts, and what running a notebook changes."""
 
     def contents(folder: Path) -> list[str]:
-        return sorted(_typed(path) for path in submitted_files(folder) if path.name not in RECEIPTS)
+        paths = [folder / name for name in own_files(str(folder))]
+        return sorted(_typed(path) for path in paths if path.name not in RECEIPTS)
 
     return contents(one) == contents(other)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.core.notebooks import read_notebook
-from autograder.core.submissions import RECEIPTS, submitted_files
+from autograder.core.submissions import RECEIPTS, own_files
 from autograder.engine.master import Master
 from autograder.engine.reading import BareCell, Ungradable, bare_cell, read_cells
 from autograder.engine.rebuild import Rebuilt, rebuild
@@ -48,7 +48,7 @@ class Chooser:
 
     def choose(self, folder: Path) -> tuple[str, Rebuilt]:
         """Return the name of the notebook with the most answers, and that notebook rebuilt."""
-        paths = {path.relative_to(folder).as_posix(): path for path in submitted_files(folder)}
+        paths = {Path(name).as_posix(): folder / name for name in own_files(str(folder))}
         files = {name: file for name in paths if (file := self._examine(name, paths[name]))}
 
         def merit(name: str) -> tuple[int, bool, bool]:

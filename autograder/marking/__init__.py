@@ -36,9 +36,9 @@ def alias(week: str, student: str) -> str:
 
 
 def write_marking_pages(
-    course: Course, week: str, split: int, again: bool, students: Collection[str] = ()
+    course: Course, week: str, split: int | None, again: bool, students: Collection[str] = ()
 ) -> list[str]:
-    """Write `split` pages, and return lines for the TA.
+    """Write one page or `split` of them, and return lines for the TA.
 
     Earlier pages stay: some browsers give unsaved marks back only to the file that made them.
     """
@@ -52,7 +52,7 @@ def write_marking_pages(
         # One question at a time, and within it an order that owes nothing to the roster's.
         order = [part.grade_id for part in grades.parts]
         answers.sort(key=lambda answer: (order.index(answer["question"]), answer["key"]))
-        lines = list(_write_pages(grades, answers, min(split, len(answers))))
+        lines = list(_write_pages(grades, answers, min(split or 1, len(answers))))
     advice = f"These are for staff only. Mark, save, and run `pac mark {week} --import FILE`."
     lines.append(advice if answers else f"No answer in {week} waits for a mark.")
     lines += [f"Warning: {fault}." for fault in grades.rubric_faults.values()]

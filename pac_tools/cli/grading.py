@@ -79,11 +79,9 @@ def mark(
     course: Course,
     week: str,
     files: tuple[Path, ...],
-    split: int | None,
-    again: bool,
-    students: tuple[str, ...],
     importing: bool,
     rubric: bool,
+    **options: Any,
 ) -> None:
     """Write pages to mark WEEK in any browser, or import their marks.
 
@@ -91,7 +89,7 @@ def mark(
     """
     if importing != bool(files):
         raise click.UsageError("Give the saved files after --import, as in --import marks.json.")
-    if sum([importing, rubric, bool(split or again or students)]) > 1:
+    if sum([importing, rubric, any(options.values())]) > 1:
         raise click.UsageError("--import and --rubric take no other option.")
     from autograder.core.rubrics import read_rubrics
     from autograder.marking import import_marks, write_marking_pages
@@ -108,7 +106,7 @@ def mark(
         for question, items in read_rubrics(course, week).items():
             say([question, *(f"  {i.points:4g}  {' '.join(i.text.split())}" for i in items)])
     else:
-        say(write_marking_pages(course, week, split or 1, again, students))
+        say(write_marking_pages(course, week, **options))
 
 
 @main.command(cls=InCourse)
@@ -157,26 +155,19 @@ def extend(
 @click.option("--missing", is_flag=True, help="With --zero: all who have handed in nothing.")
 @click.option("--reason", default="", help="Why. The student sees it in their feedback.")
 def adjust(
-    course: Course,
-    week: str,
-    student: str | None,
-    zero: bool,
-    excused: bool,
-    late_days: int | None,
-    attempt: str | None,
-    undo: bool,
-    missing: bool,
-    reason: str,
+    course: Course, week: str, student: str | None, missing: bool, reason: str, **options: Any
 ) -> None:
     """Record a zero, an excusal, late days or the attempt that counts."""
     reason = reason.strip()
-    if sum([zero, excused, late_days is not None, bool(attempt), undo]) != 1:
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    if len(given) != 1:
         raise click.UsageError(
             "Give one of --zero, --excused, --late-days N, --attempt N and --undo."
         )
-    if missing == bool(student) or (missing and not zero):
+    kind, value = given[0], options[given[0]]
+    if missing == bool(student) or (missing and kind != "zero"):
         raise click.UsageError("Give a STUDENT, or else --missing --zero.")
-    if not (reason or undo or attempt):
+    if not reason and kind not in ("undo", "attempt"):
         raise click.UsageError("Say why, with --reason TEXT.")
     from autograder.classroom.attempts import StudentFolders
     from autograder.core.decisions import ADJUSTMENT, LATE_DAYS
@@ -185,17 +176,16 @@ def adjust(
 
     if not student:
         return say(deciding.zero_missing(course, week, reason))
-    if attempt:
+    if kind == "attempt":
         with course.lock():
-            StudentFolders(course, week, student).put_back(attempt)
-            deciding.adjust(course, week, student, ATTEMPT, {"attempt": attempt}, reason)
-    elif undo:
+            StudentFolders(course, week, student).put_back(value)
+            deciding.adjust(course, week, student, ATTEMPT, {"attempt": value}, reason)
+    elif kind == "undo":
         deciding.take_back(course, week, student, reason)
-    elif late_days is not None:
-        deciding.adjust(course, week, student, LATE_DAYS, {"days": late_days}, reason)
+    elif kind == "late_days":
+        deciding.adjust(course, week, student, LATE_DAYS, {"days": value}, reason)
     else:
-        kind = {"kind": "zero" if zero else "excused"}
-        deciding.adjust(course, week, student, ADJUSTMENT, kind, reason)
+        deciding.adjust(course, week, student, ADJUSTMENT, {"kind": kind}, reason)
     _show(course, week, student)
 
 

@@ -13,7 +13,7 @@ from autograder.core.validation import Table, read_toml, validate
 from autograder.schedule.calendar import load_schedule, week_number
 from pac_tools.exams import choosing, questions
 from pac_tools.exams.history import EARLIER_COURSE, History, Sitting, numbers_set
-from pac_tools.release.syllabus import lectures_cited
+from pac_tools.release.lectures import lectures_cited
 
 FILE = "staff/exams/exams.toml"
 

@@ -29,7 +29,7 @@ from pac_tools.publishing.markup import (
     replace_formulas,
 )
 from pac_tools.publishing.running import run_cell, run_steps
-from pac_tools.release.syllabus import without_left_out
+from pac_tools.release.lectures import without_left_out
 
 Lectures = Callable[[], list[Chapter]]  # they are read only if a deck borrows a statement
 HEADER = re.compile(r"\s*---\n(.*?)\n---\n", re.S)

@@ -26,9 +26,8 @@ from pac_tools.building.leaks import Secrets
 from pac_tools.problems import text_notebook
 from pac_tools.release.edition import HEAVY, NEEDED, Edition, packages_so_far, requirements
 from pac_tools.release.links import Notebook, notebook_file, relinked, source
-from pac_tools.starter.files import contents, short_hash, text_hash
+from pac_tools.starter.files import MANIFEST, contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
-from pac_tools.starter.received import MANIFEST
 
 HELP = "docs/students.md"
 TOOLS = Path(__file__).parents[1]

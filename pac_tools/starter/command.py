@@ -7,8 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .files import StartError, mirror, read_json, write_json
-from .received import KEPT, MANIFEST, Received
+from .files import KEPT, MANIFEST, Received, StartError, mirror, read_json, write_json
 
 FOLDER, ENVIRONMENT, SETTINGS = "pac-work", "pac-env", ".pac-work.json"  # in the home folder
 PYTHON = "Scripts/python.exe" if os.name == "nt" else "bin/python"

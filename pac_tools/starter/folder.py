@@ -7,8 +7,7 @@ from urllib.parse import quote
 from pac_lib.handin.corrections import answers_written, carried, changes, is_copy
 
 from . import files
-from .files import StartError, file_hash, notebook_in, short_hash, text_hash, write
-from .received import KEPT, Received
+from .files import KEPT, Received, StartError, file_hash, notebook_in, short_hash, text_hash, write
 
 NEWS, RECORD = "what-is-new.ipynb", ".pac/folder.json"
 CARRIED = "is a correction, with your answers and photos from {}. Carry on in it, and hand it in."

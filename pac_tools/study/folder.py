@@ -11,9 +11,8 @@ from pac_tools.problems import read_sheet, sheet_path
 from pac_tools.release.delivery import rendered, student_files
 from pac_tools.release.edition import Edition
 from pac_tools.release.sending import solution_files
-from pac_tools.starter.files import page, text_hash
+from pac_tools.starter.files import KEPT, page, text_hash
 from pac_tools.starter.folder import CourseFolder
-from pac_tools.starter.received import KEPT
 from pac_tools.study.scores import load_master
 
 WELCOME = [

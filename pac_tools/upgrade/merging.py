@@ -20,7 +20,7 @@ from pac_tools.new_course import MADE_WITH, VERSION, course_files, fingerprint
 from pac_tools.references import Numbering
 from pac_tools.references.record import RECORD, NumberRecord, description
 from pac_tools.release.edition import mark_renumbered
-from pac_tools.release.syllabus import lectures_cited
+from pac_tools.release.lectures import lectures_cited
 
 FOLDER = f"upgrade/{VERSION}"
 # A week's files of these kinds change together, and with them the notes and quiz about them.

@@ -15,8 +15,8 @@ import pytest
 from autograder.core.course import Course
 from autograder.schedule.calendar import FILE
 from pac_tools.publishing.site import Site
+from pac_tools.release.lectures import lectures_cited
 from pac_tools.release.links import source
-from pac_tools.release.syllabus import lectures_cited
 from tests.support import ROOT, copy_course, pac
 
 pytestmark = [pytest.mark.slow, pytest.mark.rehearsal]

@@ -8,9 +8,8 @@ import pytest
 
 from autograder.core.course import Course
 from pac_tools.publishing.chapters import Chapter
-from pac_tools.release.lectures import read_lectures
+from pac_tools.release.lectures import lectures_cited, read_lectures
 from pac_tools.release.links import source
-from pac_tools.release.syllabus import lectures_cited
 from tests.support import ROOT
 from tests.tiny_course import write_notebook
 
