@@ -14,7 +14,7 @@ from tests.tiny_course import empty_gradebook, enrolled, term  # noqa: F401  # f
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 quicken_gradebooks()
 
-# The slow tests of these need a browser, a hub, a wheel or Quarto.
+# The slow tests of these need a browser, a hub, a wheel or Quarto. Other rehearsals have the mark.
 REHEARSALS = ("tests/browser/", "tests/hub/", "tests/pac_tools/publishing/")
 REHEARSALS += ("tests/pac_tools/test_exams", "tests/course/test_term", "tests/course/test_handout")
 # These start first, so that neither worker is left alone with a long module at the end.
@@ -36,9 +36,9 @@ LONGEST = [
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    """A course with week01 alone and no class records."""
+    """A course with week01, the three lectures that its files cite, and no class records."""
     remember_trials(monkeypatch)
-    return copy_course(tmp_path / "course", ["week01"])
+    return copy_course(tmp_path / "course", ["week01"], without=["0[4-9]-*", "1?-*"])
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -18,9 +18,12 @@ with TemporaryDirectory() as empty:
     WHY_NO_SANDBOX = find_confinement(Course(Path(empty))).why_none
 
 
-def copy_course(folder, weeks):
-    """A course in `folder` with the lectures, and the given weeks' assignments and checks."""
-    ignore = shutil.ignore_patterns(".*", "__pycache__")
+def copy_course(folder, weeks, without=()):
+    """A course in `folder` with the lectures, and the given weeks' assignments and checks.
+
+    Files whose names match a pattern in `without` are left out.
+    """
+    ignore = shutil.ignore_patterns(".*", "__pycache__", *without)
     shutil.copytree(ROOT / "course", folder / "course", ignore=ignore)
     shutil.copytree(ROOT / "staff/helpers", folder / "staff/helpers", ignore=ignore)
     shutil.copytree(ROOT / "staff/exams", folder / "staff/exams")

@@ -28,6 +28,7 @@ def exported(course):
 
 
 @slow
+@pytest.mark.rehearsal
 @needs_sandbox
 def test_generate_to_export(course, tmp_path):
     committed = course.notebook("release", "week01").read_bytes()

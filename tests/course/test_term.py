@@ -122,7 +122,8 @@ def test_a_whole_term_from_a_wheel(tmp_path):
         deadline = FIRST_DUE + timedelta(weeks=number, hours=-1 if number >= 3 else 0)
         with course.gradebook() as gradebook:
             assert gradebook.find_assignment(week).duedate == deadline
-        punctual.hand_in(week, solved(course, week), deadline)
+        # The release has just run the model's experiment, which earns nothing automatically.
+        punctual.hand_in(week, solved(course, week, experiment="print('done')"), deadline)
     output = installed(*(f"{v} {week}" for week in WEEKS for v in ("collect", "grade")), "status")
     assert re.search(r"week01 +yes, .* 4 +4 +4 +0\n", output)
     for week in WEEKS:

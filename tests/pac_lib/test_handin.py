@@ -1,13 +1,16 @@
 import copy
 import json
+import linecache
 import sys
+from contextlib import redirect_stdout
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from autograder.core.course import Course
-from pac_lib.handin import check_notebook, finding
+from pac_lib.handin import calls, check_notebook, finding, running
 from pac_lib.handin.cells import Cell, cells_of, read_notebook
 from pac_lib.handin.corrections import is_edited
 from pac_lib.handin.reading import damage, lost_cells, unfinished
@@ -41,9 +44,25 @@ def test_a_finished_notebook_is_ready_though_it_compares_with_the_library(course
     assert said(notebook)[0] == "Ready to hand in: week01.ipynb"
 
 
+def run_here(steps, scratch):
+    """The steps of the fresh kernel, in this process. The first would hide its files for good."""
+    names = {"__name__": "__main__"}
+    for number, (_, code) in enumerate(steps[1:]):
+        label = f"{scratch}, cell {number}"
+        linecache.cache[label] = (len(code), None, code.splitlines(keepends=True), label)
+        with redirect_stdout(None):
+            exec(compile(code, label, "exec"), names)
+    return [(steps[0][0], new_output("display_data", data={calls.REPORT: calls._found}))], []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("week", Course(ROOT).weeks[1:])
-def test_no_reference_solution_raises_a_false_alarm(said, week):
+def test_no_reference_solution_raises_a_false_alarm(said, week, monkeypatch, request):
+    if week != "week09":  # it alone starts workers and opens files, so it needs the real kernel
+        monkeypatch.setattr(running, "_run", run_here)
+        monkeypatch.setattr(calls, "_found", {})
+        monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+        request.addfinalizer(partial(sys.settrace, sys.gettrace()))
     notebook = solved(Course(ROOT), week, experiment="print('done')")
     lines = said(notebook)
     assert lines[0].startswith("Ready to hand in"), lines

@@ -232,6 +232,7 @@ def write_wheel(folder, version, needs=""):
 
 
 @pytest.mark.slow
+@pytest.mark.rehearsal
 def test_the_environment_is_made_and_mended(tmp_path, monkeypatch, capsys):
     write_wheel(tmp_path, 1)
     write_wheel(tmp_path, 2, "Requires-Dist: compiled")  # as nbconvert is on an Intel Mac

@@ -76,6 +76,7 @@ def test_upgrade_insert_a_theorem_swap_two_weeks_release_grade_and_publish(tmp_p
     assert "nothing is free" in chapter.lower()
 
 
+@pytest.mark.rehearsal
 def test_a_course_of_1_0_0_builds_regrades_and_releases(tmp_path):
     course = unpack("1.0.0", tmp_path)
     pac(course, "upgrade")
