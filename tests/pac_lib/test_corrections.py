@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from autograder.core import pictures
 from autograder.core.course import Course
+from autograder.core.notebooks import FORMATS
 from autograder.core.submissions import MAX_NOTEBOOK
 from autograder.engine import reading
 from pac_lib import handin
@@ -191,7 +191,7 @@ def test_pictures_that_would_not_arrive(check, no_kernel, text, words):
 
 def test_the_limits_are_the_graders(check, no_kernel, monkeypatch):
     assert (arriving.MOST_BYTES, arriving.MOST_CELLS) == (MAX_NOTEBOOK, reading.MOST_CELLS)
-    assert set(pictures.FORMATS) == arriving.FORMATS
+    assert set(FORMATS) == arriving.FORMATS
     monkeypatch.setattr(arriving, "MOST_BYTES", 10**6)
     work = worked_on(given_out(blank(COURSE)))
     cell(work, "written").attachments = {"proof.png": {"image/png": "a" * 10**6}}

@@ -5,6 +5,7 @@ import sys
 from contextlib import redirect_stdout
 from functools import partial
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
@@ -50,7 +51,7 @@ def run_here(steps, scratch):
     for number, (_, code) in enumerate(steps[1:]):
         label = f"{scratch}, cell {number}"
         linecache.cache[label] = (len(code), None, code.splitlines(keepends=True), label)
-        with redirect_stdout(None):
+        with redirect_stdout(None), patch.dict("os.environ", NBGRADER_EXECUTION="validate"):
             exec(compile(code, label, "exec"), names)
     return [(steps[0][0], new_output("display_data", data={calls.REPORT: calls._found}))], []
 
@@ -61,7 +62,6 @@ def test_no_reference_solution_raises_a_false_alarm(said, week, monkeypatch, req
     if week != "week09":  # it alone starts workers and opens files, so it needs the real kernel
         monkeypatch.setattr(running, "_run", run_here)
         monkeypatch.setattr(calls, "_found", {})
-        monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
         request.addfinalizer(partial(sys.settrace, sys.gettrace()))
     notebook = solved(Course(ROOT), week, experiment="print('done')")
     lines = said(notebook)

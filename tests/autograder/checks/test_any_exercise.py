@@ -56,12 +56,18 @@ HARMFUL = {
 }
 
 
+def is_data(value):
+    if isinstance(value, list | tuple):
+        return all(map(is_data, value))
+    return np.isscalar(value) or (isinstance(value, np.ndarray) and value.dtype != object)
+
+
 def remembering(function):
     """Every form is made from the same results, so each is worked out once."""
     known = {}
 
     def remembered(*arguments):
-        if any(callable(each) or isinstance(each, np.random.Generator) for each in arguments):
+        if not all(map(is_data, arguments)):
             return function(*arguments)
         if (key := pickle.dumps(arguments)) not in known:
             known[key] = function(*arguments)
