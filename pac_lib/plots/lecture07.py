@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 
 from pac_lib._inputs import Array
-from pac_lib.hard_case import D, Estimate, membership
+from pac_lib.hard_case import Estimate, membership
 from pac_lib.plots.lecture06 import (
     LOOKS,
     PALE,
@@ -47,7 +47,6 @@ def central_experiment(curves: Curves) -> Figure:
     fig, ax = figure(
         f"Expected risk in units of d/m against the sample size m. {describe(curves)} "
         "The bad ERM climbs like a logarithm, and votes of the same ERM stay flat.",
-        height=4.6,
     )
     draw_scaled_risks(ax, curves)
     captions = {
@@ -61,28 +60,23 @@ def central_experiment(curves: Curves) -> Figure:
         end = max(curve), curve[max(curve)].mean
         at = {"xy": end, "textcoords": "offset points", "annotation_clip": False}
         ax.annotate(title, xytext=(24, lift + 2), color=LOOKS[name][0], weight="bold", **at)
-        ax.annotate(remark, xytext=(24, lift - 10), color=MUTED, size=9, **at)
+        ax.annotate(remark, xytext=(24, lift - 10), color=MUTED, **at)
     erm = [found.mean for found in curves["ERM"].values()]
     bagging = [found.mean for found in curves["bagging"].values()]
     sizes = list(curves["ERM"])
     ax.fill_between(sizes, bagging, erm, color=RED, alpha=0.07, linewidth=0)
     for m, high, low in zip(sizes, erm, bagging, strict=True):
-        at = {"textcoords": "offset points", "ha": "center", "size": 9}
+        at = {"textcoords": "offset points", "ha": "center"}
         ax.annotate(f"{high:.2f}", (m, high), (-4, 8), color=RED, **at)
         ax.annotate(f"{low:.2f}", (m, low), (0, -16), color=BLUE, **at)
-    ax.set(ylabel="expected risk, in units of d/m", ylim=(0, 1.12 * max(erm)))
+    ax.set(ylabel="expected risk × m/d", ylim=(0, 1.16 * max(erm)))
     ax.set_xlim(sizes[0] / 1.25, sizes[-1] * 1.15)
     ax.grid(axis="y", color=PALE, linewidth=0.5)
     ax.set_axisbelow(True)
     ax.set_title("Voting removes the logarithm", size=15, weight="bold", pad=26)
     subtitle = "The same learner, alone and as a vote. A flat line is the optimal rate, d/m."
-    footnote = (
-        f"Class: at most d = {D} positives. Each learner faces the worst uniform distribution "
-        "found for it.\nERM is exact; the votes are simulated, with bars of two standard errors."
-    )
     at = {"xycoords": "axes fraction", "textcoords": "offset points", "color": MUTED}
     ax.annotate(subtitle, (0, 1), (0, 9), **at)
-    ax.annotate(footnote, (0, 0), (0, -42), va="top", size=8, **at)
     return fig
 
 

@@ -36,7 +36,6 @@ def by_voters(curves: Mapping[int, dict[int, Estimate]]) -> Figure:
     fig, ax = figure(
         f"Bagging's expected risk in units of d/m against the sample size m. {describe(named)} "
         "One voter and two climb like a logarithm. Three or more level off.",
-        height=4.4,
     )
     for (name, curve), (colour, marker, line) in zip(named.items(), LOOKS, strict=False):
         sizes = list(curve)
@@ -45,20 +44,15 @@ def by_voters(curves: Mapping[int, dict[int, Estimate]]) -> Figure:
         ax.errorbar(sizes, means, 2 * errors, capsize=3, elinewidth=1, **look)
         at = {"textcoords": "offset points", "annotation_clip": False, "va": "center"}
         ax.annotate(f"{name}: {means[-1]:.1f}", (sizes[-1], means[-1]), (12, 0), color=INK, **at)
-    ax.set(xscale="log", xlabel="sample size m", ylabel="expected risk, in units of d/m")
+    ax.set(xscale="log", xlabel="sample size m", ylabel="expected risk × m/d")
     ax.set_xticks(sizes, [f"{m:,}" for m in sizes])
     ax.set_ylim(bottom=0)
     ax.minorticks_off()
     ax.grid(axis="y", color=PALE, linewidth=0.5)
     ax.set_title("Three voters remove the logarithm", size=15, weight="bold", pad=26)
-    subtitle = "One bad ERM, run on bootstrap samples. A flat line is the optimal rate, d/m."
-    footnote = (
-        f"Class: at most d = {D} positives. Each vote faces the worst uniform distribution found "
-        "for it.\nA tie counts as an error. Simulated, with bars of two standard errors."
-    )
+    subtitle = "One bad ERM, bagged. A flat line is the optimal rate. Bars: two standard errors."
     at = {"xycoords": "axes fraction", "textcoords": "offset points", "color": MUTED}
     ax.annotate(subtitle, (0, 1), (0, 9), **at)
-    ax.annotate(footnote, (0, 0), (0, -42), va="top", size=8, **at)
     return fig
 
 
