@@ -13,6 +13,7 @@ from tests.tiny_course import empty_gradebook, enrolled, term  # noqa: F401  # f
 # Tests start `nbgrader`, `jupyter` and `pac` by name, also when the environment is not activated.
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 quicken_gradebooks()
+gc.set_threshold(20_000)
 
 # The slow tests of these need a browser, a hub, a wheel or Quarto. Other rehearsals have the mark.
 REHEARSALS = ("tests/browser/", "tests/hub/", "tests/pac_tools/publishing/")
@@ -53,7 +54,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection of garbage walks all the libraries and tests
-    gc.set_threshold(20_000)
 
 
 def _turn(name):
