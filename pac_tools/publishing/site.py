@@ -125,18 +125,16 @@ class Site:
         """The pages, the decks and all the PDFs. `shown` is what the decks load."""
         self.say("Making the pages, the slides and the PDFs.")
         about = title_and_byline(self.course)
+        decks = [f"{chapter.name}-slides.html" for chapter in self.lectures]
         with ThreadPoolExecutor() as pool:
-            for_screens = pool.submit(self._pages_and_decks, project, shown)
+            rendering = pool.submit(render, project, "render")
             printed = [PrintedChapter(c, html, self.url) for c, html in self.pages.items()]
             files = {"book.pdf": make_pdf(printed, *about, is_book=True)}
             for sheet in [each for each in printed if each.chapter.kind in ("sheet", "reference")]:
                 files[f"{sheet.chapter.name}.pdf"] = make_pdf([sheet], *about, is_book=False)
-            return files | for_screens.result()
-
-    def _pages_and_decks(self, project: Files, shown: Files) -> Files:
-        files = finished(render(project, "render"), self.chapters)
-        decks = [f"{chapter.name}-slides.html" for chapter in self.lectures]
-        for deck, (pdf, problems) in print_decks(files | shown, decks).items():
+            files |= finished(rendering.result(), self.chapters)
+            odd, even = pool.map(partial(print_decks, files | shown), [decks[::2], decks[1::2]])
+        for deck, (pdf, problems) in sorted((odd | even).items()):
             files[deck.removesuffix("html") + "pdf"] = pdf
             for problem in problems:
                 if "”: a formula is broken" in problem:
