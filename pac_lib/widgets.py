@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from pac_lib.plots.style import Figure
+from pac_lib.plots.style import Figure, Flipbook
 
 __all__ = ["choice", "explore", "slider"]
 
@@ -121,7 +121,7 @@ class Explorer(LiveBox):
     def __init__(self, draw: Callable[..., Figure], controls: dict[str, Any]) -> None:
         self.draw, self.controls = draw, controls
         self.picture = ipywidgets.HTML()  # an Image widget cannot carry alt text
-        self.alt = ""
+        self.flipbook, self.alt = Flipbook(LIVE_DPI), ""
         super().__init__([*controls.values(), self.picture])
         for control in controls.values():
             control.observe(self.redraw, "value")
@@ -134,7 +134,7 @@ class Explorer(LiveBox):
             # JupyterLab sends a callback's traceback to its log, where nobody looks.
             self.picture.value = escape(f"{type(error).__name__}: {error}")
             raise
-        self.picture.value = fig.html(fig.encoded(dpi=LIVE_DPI))
+        self.picture.value = fig.html(self.flipbook.encoded(fig))
         self.alt = fig.alt
 
     def still(self) -> tuple[str, str]:

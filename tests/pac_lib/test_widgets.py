@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 import pac_lib
 from pac_lib import widgets
 from pac_lib.plots import lecture04
-from pac_lib.plots.style import figure
+from pac_lib.plots.style import Flipbook, figure
 from pac_lib.widgets import choice, explore, slider
 
 
@@ -64,3 +64,39 @@ def test_the_names_of_movable_points_never_overprint():
 def test_coinciding_points_are_explained():
     fig = lecture04.labellings(pac_lib.Rectangles(), [(1, 4), (6, 1), (6, 1), (4, 9)])
     assert "B and C are the same point" in fig.texts[0].get_text()
+
+
+def labelled(tick, columns=1):
+    fig, axes = figure("A line.", columns=columns, squeeze=False)
+    for ax in axes.flat:
+        ax.set_yticks([0, 1], ["0", tick])
+        ax.set(xlabel="x", ylabel="y")
+    return fig
+
+
+def places(fig):
+    return [ax.get_position().bounds for ax in fig.axes]
+
+
+def test_the_axes_stay_where_they_are_while_the_labels_fit():
+    flipbook, first, second = Flipbook(60), labelled("1,000"), labelled("1")
+    assert flipbook.encoded(first) != flipbook.encoded(second)
+    assert places(second) == places(first)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("tick", ["1,000", "1,000,000", "a very long label " * 2])
+def test_a_picture_whose_labels_have_grown_is_laid_out_again(tick, columns):
+    flipbook, grown, alone = Flipbook(60), labelled(tick, columns), labelled(tick, columns)
+    flipbook.encoded(labelled("1", columns))
+    flipbook.encoded(grown)
+    alone.encoded(60)
+    assert np.allclose(places(grown), places(alone), atol=0.005)
+
+
+def test_a_picture_with_other_axes_gets_its_own_layout():
+    flipbook, second, alone = Flipbook(60), labelled("1", 2), labelled("1", 2)
+    flipbook.encoded(labelled("1"))
+    flipbook.encoded(second)
+    alone.encoded(60)
+    assert places(second) == places(alone)
