@@ -16,12 +16,12 @@ from pac_tools.publishing.book import book_page, chapter_html, finished, link_ta
 from pac_tools.publishing.browser import print_decks, served_assets
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source, title_and_byline
+from pac_tools.publishing.drawing import add_frames
 from pac_tools.publishing.files import LISTING, PACKAGE, Files, cached, read_folder, update_folder
 from pac_tools.publishing.markup import fill
 from pac_tools.publishing.practice import pool_script
 from pac_tools.publishing.printing import PrintedChapter, make_pdf
 from pac_tools.publishing.quarto import render, run_quarto
-from pac_tools.publishing.running import add_frames
 from pac_tools.publishing.standalone import file_name, standalone_files
 from pac_tools.references import require_sound
 from pac_tools.release.edition import Edition, require_same_numbers

@@ -30,7 +30,7 @@ def sent(course, week):
 @pytest.mark.rehearsal
 @pytest.mark.skipif(not shutil.which("quarto"), reason="needs Quarto")
 def test_upgrade_insert_a_theorem_swap_two_weeks_release_grade_and_publish(tmp_path, monkeypatch):
-    monkeypatch.setattr("pac_tools.publishing.running.MOST_FRAMES", 4)
+    monkeypatch.setattr("pac_tools.publishing.drawing.MOST_FRAMES", 4)
     course = unpack("2.0.0", tmp_path / "course")
     pac(course, "upgrade")
     assert grades(course, "2.0.0") == frozen_grades("2.0.0")

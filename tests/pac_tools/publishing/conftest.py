@@ -10,7 +10,7 @@ import threading
 import pytest
 from filelock import FileLock
 
-from pac_tools.publishing import running
+from pac_tools.publishing import drawing
 from tests.browser.conftest import browser, page  # noqa: F401
 from tests.pac_tools.publishing.odd_course import odd_course
 from tests.pac_tools.publishing.support import mark_released
@@ -43,7 +43,7 @@ def site(quarto, tmp_path_factory):
         return course
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(running, "MOST_FRAMES", FEW_FRAMES)
+        patch.setattr(drawing, "MOST_FRAMES", FEW_FRAMES)
         return publish_once(tmp_path_factory, "published", first_week)
 
 

@@ -12,8 +12,8 @@ from PIL import Image
 from autograder.core.course import Course
 from pac_tools.problems import read_sheet
 from pac_tools.publishing.chapters import Chapter
+from pac_tools.publishing.drawing import add_frames
 from pac_tools.publishing.files import read_folder, update_folder
-from pac_tools.publishing.running import add_frames
 from pac_tools.publishing.site import Site, chosen_editions
 from pac_tools.references.reading import mentions
 from pac_tools.release.edition import Edition

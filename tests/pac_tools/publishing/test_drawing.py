@@ -5,7 +5,7 @@ import pytest
 from autograder.core.course import Course
 from pac_lib.plots.style import figure
 from pac_lib.widgets import explore, slider
-from pac_tools.publishing import running
+from pac_tools.publishing import drawing
 from pac_tools.publishing.chapters import Chapter
 from tests.pac_tools.publishing.support import code, notebook
 
@@ -13,7 +13,7 @@ from tests.pac_tools.publishing.support import code, notebook
 @pytest.mark.parametrize(("start", "label"), [(None, "1,000"), (1000, "1,000"), (3000, "3,000")])
 def test_a_control_starts_on_the_page_where_it_does_in_the_notebook(start, label):
     box = explore(lambda m: figure(f"At {m}.")[0], m=slider("m", [1000, 2000, 3000], start))
-    html = running._draw(box, frames := {}, {"m": ["2000"]}, [], 100)
+    html = drawing._draw(box, frames := {}, {"m": ["2000"]}, [], 100)
     assert frames and f"At {label.replace(',', '')}." in html and "At 2000." in html
 
 
@@ -24,5 +24,5 @@ def test_a_cell_that_is_not_for_frames_is_published_but_not_run(tmp_path):
     slow = code("word = 'changed'", "not-for-frames", prints="A result")
     controls = code("explore(lambda m: figure(f'{word} {m}')[0], m=slider('m', [1, 2]))")
     chapter = Chapter("course/01-x.ipynb", notebook(code(setup), slow, controls))
-    running.add_frames(Course(tmp_path), chapter)
+    drawing.add_frames(Course(tmp_path), chapter)
     assert "A result" in chapter.cells[1].html and "kept 2" in chapter.cells[2].html

@@ -13,9 +13,9 @@ from autograder.core.course import Course, CourseError
 from pac_tools.publishing.book import chapter_html, link_targets, search_index
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source, plain_deck
+from pac_tools.publishing.drawing import thinned
 from pac_tools.publishing.markup import parse
 from pac_tools.publishing.printing import PrintedChapter
-from pac_tools.publishing.running import thinned
 from tests.pac_tools.publishing.odd_course import FORMULAS, first_lecture, shown
 from tests.pac_tools.publishing.support import PIXEL, WIDGET, code, notebook, text
 from tests.support import ROOT
