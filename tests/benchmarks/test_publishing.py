@@ -3,12 +3,16 @@
 The checks that are too slow for every week in the rehearsal are here too.
 """
 
+import re
 import statistics
 import time
+import tomllib
+from urllib.parse import unquote
 
 import pytest
 
 from autograder.core.course import Course
+from autograder.schedule.calendar import FILE
 from tests.browser.conftest import browser, page, serve  # noqa: F401
 from tests.browser.test_lectures import lab, read_and_move_every_control, root  # noqa: F401
 from tests.pac_tools.publishing.conftest import host  # noqa: F401
@@ -47,8 +51,12 @@ def visit_all(browser, url, lectures):  # noqa: F811
     return moves, loads
 
 
-def test_publishing(tmp_path, host, browser):  # noqa: F811
-    course = copy_course(tmp_path / "course", Course(ROOT).weeks)
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return copy_course(tmp_path_factory.mktemp("whole") / "course", Course(ROOT).weeks)
+
+
+def test_publishing(course, host, browser):  # noqa: F811
     seconds, said = {}, ""
     for build in ("full", "unchanged"):
         start = time.perf_counter()
@@ -68,6 +76,20 @@ def test_publishing(tmp_path, host, browser):  # noqa: F811
     assert [line for line in said.splitlines() if ": Slide " in line] == []
     assert size < 10e6 * weeks and slow < 50 and loads[heaviest] < 2e6
     assert seconds["full"] < 25 * weeks and seconds["unchanged"] < 60
+
+
+@pytest.mark.parametrize("name", ["quarter", "short"])
+def test_a_shorter_syllabus_is_published_with_no_dead_link(course, name):
+    """With kernels and Quarto, which the rehearsal of the syllabi does without."""
+    text = re.sub(r"# syllabus = .*", f'syllabus = "{name}"', (ROOT / FILE).read_text())
+    (course.root / FILE).write_text(text)
+    assert ": Slide " not in pac(course, "publish", "--all")
+    site = course.root / "site"
+    decks = sorted(int(path.name[:2]) for path in site.glob("*-slides.pdf"))
+    assert decks == tomllib.loads(text)["syllabi"][name]
+    for path in site.glob("*.html"):
+        for target in re.findall(r'<a [^>]*href="([^":#]+)[#"]', path.read_text()):
+            assert (site / unquote(target)).exists(), (path.name, target)
 
 
 @pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
