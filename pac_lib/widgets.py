@@ -8,6 +8,7 @@ from typing import Any
 
 import ipywidgets
 from IPython.display import display
+from matplotlib import rc_context
 
 from pac_lib.plots.style import Figure, Flipbook
 
@@ -129,7 +130,8 @@ class Explorer(LiveBox):
 
     def redraw(self, change: object = None) -> None:
         try:
-            fig = self.draw(**{name: control.value for name, control in self.controls.items()})
+            with rc_context({"axes.titley": 1}):  # or a title's place is searched for each time
+                fig = self.draw(**{name: control.value for name, control in self.controls.items()})
         except Exception as error:
             # JupyterLab sends a callback's traceback to its log, where nobody looks.
             self.picture.value = escape(f"{type(error).__name__}: {error}")

@@ -155,7 +155,8 @@ def typical(m: int, n: int, law: Array) -> Figure:
     ax.axvspan(-0.5, np.ceil(n / 2) - 0.5, color=PALE, linewidth=0, label="not typical")
     ax.axvspan(9 * m // 10 + 0.5, m + 0.5, color=PALE, linewidth=0)
     edges = np.arange(len(law) + 1) - 0.5
-    ax.stairs(law, edges, fill=True, color=BLUE, linewidth=1, label="exact law")
+    ax.fill_between(edges, [*law, 0], step="post", color=BLUE, linewidth=1, label="exact law")
+    ax.set_ylim(bottom=0)
     ax.set(title=title, xlabel="distinct indices s", ylabel="probability", xlim=(-0.5, m + 0.5))
     ax.locator_params(axis="x", integer=True)
     fig.legend(loc="outside right upper")
