@@ -109,14 +109,13 @@ def test_export_grows_linearly(tmp_path, monkeypatch):
     small.hand_in(one, "s0000", small.work(one), hours_late=30)
     pac(one, "grade", small.WEEK)
     mark(one, "s0000", "written", 7, "A comment.")
-    for size in (2000, 8000):
-        course, times = copies_of(one, tmp_path / str(size), size), []
+    courses = {size: copies_of(one, tmp_path / str(size), size) for size in (2000, 8000)}
+    for course in courses.values():
         keep_digests(course)
-        for _ in range(2):
-            start = time.process_time()
-            pac(course, "export")
-            times.append(time.process_time() - start)
+    for size, course in 3 * list(courses.items()):  # in turn, since the machine's speed drifts
+        start = time.process_time()
+        pac(course, "export")
+        seconds[size] = min(time.process_time() - start, seconds.get(size, float("inf")))
         assert (course.root / "grades.csv").read_text().count(",13,20,final,") == size
-        seconds[size] = min(times)
     print(f"\npac export, seconds of CPU by class size: {seconds}")
     assert seconds[8000] < 4.6 * seconds[2000]
