@@ -22,10 +22,11 @@ from nbgrader.utils import determine_grade
 
 from autograder.checks.loading import checks_digest, load_exercises
 from autograder.confinement import find_confinement
-from autograder.core.course import Course, CourseError, quiet_log, write_atomically
+from autograder.core.course import QUIET_LOG, Course, CourseError, explained, write_atomically
 from autograder.core.digests import digest
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 from autograder.engine.master import Master
+from autograder.engine.outputs import errors_in
 from autograder.engine.reading import Ungradable, bare_cell
 from autograder.engine.rebuild import rebuild
 from autograder.engine.running import run_notebook
@@ -50,7 +51,7 @@ def student_version(course: Course, week: str, save: bool = False) -> bytes:
     config.SaveCells.enabled = save
     config.Exporter.default_preprocessors = []
     coursedir = course.coursedir(week)
-    exporter = NotebookExporter(config=config, log=quiet_log())
+    exporter = NotebookExporter(config=config, log=QUIET_LOG)
     for step in GenerateAssignment(coursedir, config=config).preprocessors:
         exporter.register_preprocessor(step)
     names = {"assignment": week, "notebook": week, "student": ".", "db_url": coursedir.db_url}
@@ -169,14 +170,12 @@ def grading_faults(master: Master) -> list[str]:
     """Grade the reference solution and an untouched copy as a student's, and say what is amiss."""
     boxes = [filter(is_answer, notebook.cells) for notebook in (master.source, master.release)]
     reference, blank = (rebuild(master, list(map(bare_cell, each))).notebook for each in boxes)
-    try:
-        with ThreadPoolExecutor(2) as pool:
-            list(pool.map(run_notebook, [reference, blank], [Sandbox(master)] * 2))
-    except (Ungradable, RuntimeError) as error:
-        raise CourseError(f"{master.week} cannot be run on this machine: {error}") from error
+    failure = f"{master.week} cannot be run on this machine"
+    with explained(failure, Ungradable, RuntimeError), ThreadPoolExecutor(2) as pool:
+        list(pool.map(run_notebook, [reference, blank], [Sandbox(master)] * 2))
     problems = []
     for cell in reference.cells:
-        if errors := [f"{o.ename}: {o.evalue}" for o in cell.get("outputs", []) if "ename" in o]:
+        if errors := errors_in(cell.get("outputs", [])):
             problems.append(f"with the reference solution, cell {cell.id} fails. {errors[0]}")
         elif is_test(cell) and determine_grade(cell)[0] < metadata(cell).points:
             problems.append(f"the reference solution earns only part of {metadata(cell).grade_id}")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, read_text
 
 LEVELS = ("warm-up", "core", "hard")
 PARTS = ("### Hint", "### Solution", "### Rubric")
@@ -70,14 +70,12 @@ def sheet_path(course: Course, week: str) -> Path:
 def read_sheet(path: Path) -> Sheet:
     """Read a file in the format of docs/authoring.md, or raise a CourseError naming the line."""
     try:
-        top, *rest = _sections(path.read_text(encoding="utf-8-sig"))
+        top, *rest = _sections(read_text(path))
         introduction, problems = _for_students(top), dict[int, Problem]()
         for start in range(0, len(rest), 1 + len(PARTS)):
             problem = _problem(*rest[start : start + 1 + len(PARTS)])
             if problems.setdefault(problem.number, problem) is not problem:
                 raise ValueError(f"{rest[start].line}: there is a problem {problem.number} already")
-    except UnicodeDecodeError as error:
-        raise CourseError(f"{path} is not in UTF-8. Save it again as UTF-8.") from error
     except ValueError as mistake:  # its message begins with the line's number
         raise CourseError(f"{path}, line {mistake}.") from None
     return Sheet(top.heading.removeprefix("# "), introduction, list(problems.values()))

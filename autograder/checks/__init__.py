@@ -5,16 +5,3 @@ from autograder.checks.comparing import satisfy
 from autograder.checks.exercise import Case, Exercise, Mistake, Speed
 from autograder.checks.patterns import Edge, Slip
 from pac_lib.selfcheck.forms import brief, same
-
-__all__ = [
-    "Case",
-    "Edge",
-    "Exercise",
-    "Mistake",
-    "Slip",
-    "Speed",
-    "brief",
-    "compare",
-    "same",
-    "satisfy",
-]

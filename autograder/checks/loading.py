@@ -8,9 +8,11 @@ from contextlib import suppress
 from importlib.util import resolve_name
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from autograder.checks import runner
 from autograder.checks.exercise import Exercise
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
 
@@ -41,10 +43,8 @@ def probe_files(course: Course, week: str) -> dict[str, Path]:
 def load_exercises(course: Course, week: str) -> dict[str, Exercise]:
     """The week's EXERCISES, by name."""
     path = course.staff(week) / "checks.py"
-    try:
+    with explained(f"staff/{week}/checks.py does not load", Exception):
         exercises = runner.load(path).EXERCISES if path.exists() else []
-    except Exception as error:
-        raise CourseError(f"staff/{week}/checks.py does not load: {error!r}") from error
     return {exercise.name: exercise for exercise in exercises}
 
 
@@ -88,8 +88,18 @@ def _data_named(path: Path) -> list[Path]:
 def checks_digest(course: Course, week: str) -> str:
     """Changes with whatever can change a grade: the points, the given code, the hidden checks with
     their helpers, the data files and the limits. Prose, comments and self-checks do not count."""
+    cells, files = graded_cells(read_notebook(course.notebook("source", week))), {}
+    for name, path in (check_files(course, week) | course.week_files(week)).items():
+        is_text = path.suffix in (".py", ".md")
+        files[name] = digest(RESULT.sub(b"", path.read_bytes())) if is_text else file_digest(path)
+    text = json.dumps([cells, files, course.config.Limits], sort_keys=True)
+    return digest(RESULT.sub(b"", text.encode()))
+
+
+def graded_cells(master: NotebookNode) -> list[list[object]]:
+    """The grade id, points and kind or code of each cell on which a grade depends."""
     cells = []
-    for cell in read_notebook(course.notebook("source", week)).cells:
+    for cell in master.cells:
         grade_id, points = metadata(cell).get("grade_id"), float(metadata(cell).get("points") or 0)
         if is_answer(cell) or (points and cell.cell_type != "code"):
             cells.append([grade_id, points, cell.cell_type])
@@ -97,12 +107,4 @@ def checks_digest(course: Course, week: str) -> str:
             lines = [line.rstrip() for line in cell.source.splitlines()]
             code = [line for line in lines if line and not line.lstrip().startswith("#")]
             cells.append([grade_id, points, code])
-    paths = check_files(course, week) | course.week_files(week)
-    files = {name: _digest(path) for name, path in paths.items()}
-    text = json.dumps([cells, files, course.config.Limits], sort_keys=True)
-    return digest(RESULT.sub(b"", text.encode()))
-
-
-def _digest(path: Path) -> str:
-    is_text = path.suffix in (".py", ".md")
-    return digest(RESULT.sub(b"", path.read_bytes())) if is_text else file_digest(path)
+    return cells

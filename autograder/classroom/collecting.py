@@ -11,7 +11,7 @@ from autograder.classroom.matching import NOBODY, Matches, Person, Sender, enrol
 from autograder.classroom.moodle import Extensions, Worksheet
 from autograder.classroom.uploads import Attempt, is_notebook, open_zip, read_download
 from autograder.core.collected import INTERRUPTED, Backlog, Collected, Pending, collected_senders
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.decisions import read_logs, save_logs
 from autograder.schedule.calendar import load_schedule
 from autograder.schedule.lateness import LMS_EXTENSION, Lateness
@@ -32,6 +32,7 @@ class Collector:
     pairs: Sequence[str] = ()
     worksheet: Worksheet | None = None
     force: bool = False
+    on_time: bool = False  # with no worksheet, Moodle's work is taken as on time
     lines: list[str] = field(default_factory=list)
 
     def from_exchange(self) -> None:
@@ -53,7 +54,7 @@ class Collector:
                 matches.unmatched[sender] = sender.unmatched(why)
         self._file(attempts, matches)
 
-    def from_download(self, path: Path, on_time: bool = False) -> None:
+    def from_download(self, path: Path) -> None:
         """Collect from Canvas's or Moodle's zip."""
         course, week = self.course, self.week
         with open_zip(path) as members:
@@ -76,7 +77,7 @@ class Collector:
                     if dated := self.worksheet.dated.get(sender.id):
                         attempt.origin = attempt.origin.dated_as(dated)
             elif routes == {"moodle"}:
-                if not on_time and Lateness(course, week).may_cost_points():
+                if not self.on_time and Lateness(course, week).may_cost_points():
                     raise CourseError(
                         "Moodle's zip does not say who was late, so nothing was collected. Add "
                         "--worksheet FILE, or --on-time to take all of it as on time."
@@ -130,12 +131,9 @@ class Collector:
                 self.lines.append(f"Not matched: {doubt.reason}.")
         if students:
             backlog.pending["interrupted"] = Pending(INTERRUPTED, sorted(students.values()))
-        try:
+        with explained("Collecting stopped part-way", OSError, advice="Mend that, and repeat it."):
             backlog.save(course, week)
             self._store(attempts, matches)
-        except OSError as error:
-            advice = "Mend that, and run the same command again."
-            raise CourseError(f"Collecting stopped part-way: {error}. {advice}") from error
         self._log_extensions(extensions, students)
         if sheet:
             listed = [sender.id for sender in students if sender.id in sheet.dated]

@@ -18,7 +18,7 @@ from autograder.classroom.matching import Sender
 from autograder.classroom.roster import SAFE_ID
 from autograder.classroom.uploads import MAX_FILES, Attempt, Upload, check_limits
 from autograder.core.collected import Origin
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.records import write_record
 from autograder.core.submissions import UNFINISHED, InboxEntry, inbox_entries
 from autograder.schedule.dates import read_timestamp
@@ -33,13 +33,9 @@ def read_exchange(
     """Each sender's attempts, from the one that counts backwards, and lines for the TA."""
     settings = ExchangeCollect(course.coursedir(week), config=course.config)
     inbound, lateness = course.exchange_folder / "inbound", Lateness(course, week)
-    try:
+    advice = f"Run `pac release {week}` or, for an LMS, `pac collect {week} FILE.zip`."
+    with explained("The exchange cannot be read", OSError, advice=advice):
         entries = inbox_entries(course, week)
-    except OSError as error:
-        raise CourseError(
-            f"{inbound} cannot be read: {error.strerror}. Has `pac release {week}` been run? "
-            f"For an LMS, name its download: `pac collect {week} FILE.zip`."
-        ) from error
     notes, passed_over, by_login = [], [], defaultdict(list)
     for entry in entries:
         try:

@@ -10,7 +10,7 @@ from nbgrader.utils import notebook_hash
 
 from autograder.classroom.uploads import is_notebook, pack
 from autograder.core.collected import origin
-from autograder.core.course import Course, CourseError, quiet_log, write_atomically
+from autograder.core.course import QUIET_LOG, Course, explained, write_atomically
 from autograder.core.submissions import submitted_students
 
 UPLOADING = {
@@ -105,11 +105,9 @@ def _fetched_from(course: Course, week: str, student: str) -> dict[str, Path]:
 def _release(course: Course, week: str, targets: dict[str, Path], page: bytes) -> None:
     """The Assignment List offers feedback only when every submitted notebook has some, so each of
     the others gets a line that points to the page."""
-    settings = {"config": course.config, "log": quiet_log()}
-    try:
+    settings = {"config": course.config, "log": QUIET_LOG}
+    with explained("Feedback cannot go into the exchange", ExchangeError):
         default.ExchangeReleaseFeedback(course.coursedir(week), **settings).init_dest()
-    except ExchangeError as error:
-        raise CourseError(f"Feedback cannot go into the exchange. {error}") from error
     main = _likeliest(list(targets), week)
     pointer = POINTER.format(name=html.escape(Path(main).stem)).encode()
     for name, target in targets.items():

@@ -19,7 +19,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from autograder.classroom.matching import Sender
 from autograder.core.collected import Origin
-from autograder.core.course import CourseError
+from autograder.core.course import CourseError, explained
 from autograder.core.digests import digest
 from autograder.core.submissions import MAX_NOTEBOOK, RECEIPTS
 
@@ -90,10 +90,8 @@ def check_limits(name: str, sizes: list[int]) -> None:
 @contextmanager
 def open_zip(path: Path) -> Iterator[dict[ZipInfo, Upload]]:
     """The files in an archive, which is checked from its index before any is read."""
-    try:
+    with explained(f"{path.name} is not a whole zip archive", *UNREADABLE):
         archive = ZipFile(path)
-    except UNREADABLE as error:
-        raise CourseError(f"{path.name} is not a whole zip archive ({error})") from error
     with archive:
         names = {member: _name(member) for member in archive.infolist()}
         check_limits(path.name, [member.file_size for member in names])

@@ -32,15 +32,6 @@ MACOS = """/System/Library /System/Cryptexes /System/Volumes/Preboot/Cryptexes /
     /private/var/db/dyld /private/var/db/timezone /private/etc/apache2/mime.types
     /opt/homebrew/Cellar /opt/local/lib"""
 BWRAP = "--unshare-all --unshare-user --cap-drop ALL --die-with-parent --proc /proc --dev /dev"
-SEATBELT = """(version 1)
-(deny default)
-(allow process-exec process-fork file-read-metadata ipc-posix-sem)
-(allow signal process-info* (target same-sandbox))
-(allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.")
-  (sysctl-name-prefix "kern.os") (sysctl-name "kern.version" "kern.hostname" "kern.argmax"))
-(allow file-read* (literal "/" "/dev/urandom" "/dev/random" "/dev/zero"))
-(allow file-read* file-write-data (literal "/dev/null"))
-"""
 BY_SYSTEM = {"linux": ("bubblewrap", "landlock"), "darwin": ("seatbelt",)}
 TRIAL = """
 import contextlib, os, signal, socket, sys
@@ -234,7 +225,7 @@ def seatbelt(access: Access) -> list[str]:
     rights |= dict.fromkeys(access.secrets, f"deny {read}")
     rights[access.scratch] = f"allow {read} file-write*"
     # The last rule that matches wins, so a folder comes before what lies inside it.
-    profile, paths = SEATBELT, []
+    profile, paths = Path(__file__).with_name("seatbelt.sb").read_text(), []
     for number, path in enumerate(sorted(rights)):
         profile += f'({rights[path]} (subpath (param "P{number}")))\n'
         paths += ["-D", f"P{number}={path}"]

@@ -6,6 +6,8 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,10 +34,21 @@ SETTINGS = {
     "Exchange": ["root", "timezone", "timestamp_format"],
     "CourseDirectory": ["course_id", "root", "db_url", "groupshared"],
 }
+QUIET_LOG = logging.Logger("nbgrader", logging.ERROR)  # its progress messages would bury ours
 
 
 class CourseError(Exception):
     """A problem that the user can mend. `pac` prints the message without a traceback."""
+
+
+@contextmanager
+def explained(what: str, *kinds: type[Exception], advice: str = "") -> Iterator[None]:
+    """Turn an error of these kinds into a CourseError that says `what` failed, and why."""
+    try:
+        yield
+    except kinds as error:  # staff's own code may raise anything, and then the kind is news too
+        cause = repr(error) if Exception in kinds else str(error).rstrip(".")
+        raise CourseError(f"{what}: {cause}. {advice}".rstrip()) from error
 
 
 class Course:
@@ -163,11 +176,10 @@ def write_atomically(path: Path, data: bytes) -> None:
     partial.replace(path)
 
 
-def quiet_log() -> logging.Logger:
-    """A log for nbgrader's objects, whose progress messages would bury ours."""
-    log = logging.getLogger("pac.nbgrader")
-    log.setLevel(logging.ERROR)
-    return log
+def read_text(path: Path) -> str:
+    """A text file that staff have typed."""
+    with explained(f"{path} is not UTF-8 text", UnicodeDecodeError, advice="Save it as UTF-8."):
+        return path.read_text("utf-8-sig")
 
 
 def load_config(root: Path) -> Config:

@@ -10,15 +10,13 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import inspect, text
 
 from autograder.core.course import Course
+from autograder.core.gradebook import Gradebook
 from autograder.core.records import Record, record_names
-
-if TYPE_CHECKING:
-    from autograder.core.gradebook import Gradebook
 
 EXTENSION, ADJUSTMENT, LATE_DAYS = "extension", "adjustment", "late days"
 PREPARE = (
@@ -98,7 +96,7 @@ UNDECIDED = Decision("", "")
 
 
 def read_logs(
-    course: Course, gradebook: "Gradebook", week: str, only: Collection[str] = ()
+    course: Course, gradebook: Gradebook, week: str, only: Collection[str] = ()
 ) -> dict[str, Log]:
     """The log of each student who has one, or of `only` these students."""
     copies = {}
@@ -112,7 +110,7 @@ def read_logs(
     }
 
 
-def save_logs(course: Course, gradebook: "Gradebook", week: str, logs: dict[str, Log]) -> None:
+def save_logs(course: Course, gradebook: Gradebook, week: str, logs: dict[str, Log]) -> None:
     """Write both copies, and commit them with whatever else waits in the gradebook."""
     for statement in PREPARE:
         gradebook.db.execute(text(statement))

@@ -9,8 +9,9 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from autograder.core.course import CourseError
+from autograder.core.course import explained
 
+UNREADABLE = (OSError, ValueError, nbformat.ValidationError)
 SVG = "image/svg+xml"
 # Inside <img>, none of these formats can run or fetch anything.
 FORMATS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp", SVG)
@@ -38,11 +39,8 @@ def without_markers(source: str) -> str:
 
 def read_notebook(path: Path) -> NotebookNode:
     """One of the staff's own notebooks."""
-    try:
+    with explained(f"{Path(*path.parts[-3:])} cannot be read", *UNREADABLE):
         return nbformat.read(path, as_version=4)
-    except (OSError, ValueError, nbformat.ValidationError) as error:
-        name = Path(*path.parts[-3:])
-        raise CourseError(f"{name} cannot be read: {error}") from error
 
 
 def picture_in(bundle: Mapping[str, Any]) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, read_text
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -44,13 +44,9 @@ def read_toml(course: Course, name: str, prepare: Callable[[str], str] = str) ->
 
     `prepare` may rewrite the text before it is parsed.
     """
+    text = read_text(course.root / name) if (course.root / name).exists() else ""
     try:
-        text = (course.root / name).read_text(encoding="utf-8-sig")
         return tomllib.loads(prepare(text))
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError as error:
-        raise CourseError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         # The parser gives a position; the line there shows the key.
         number = re.search(r"at line (\d+)", str(error))

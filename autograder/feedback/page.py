@@ -1,9 +1,10 @@
 """Write each student's feedback page: their answers, marks and hints, and no staff secret."""
 
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
-import jinja2
+from jinja2 import Environment, PackageLoader
 
 from autograder.core.course import Course, write_atomically
 from autograder.core.notebooks import read_notebook
@@ -13,10 +14,18 @@ from autograder.grading.results import Result, Status, results
 from autograder.schedule.calendar import load_schedule
 from autograder.schedule.lateness import still_open
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("autograder.feedback", "."), autoescape=True, trim_blocks=True
-)
-TEMPLATES.filters |= {"markdown": safe_html, "comment": comment_html}
+
+@cache
+def _templates(package: str) -> Environment:
+    templates = Environment(loader=PackageLoader(package, "."), autoescape=True, trim_blocks=True)
+    templates.filters |= {"markdown": safe_html, "comment": comment_html}
+    return templates
+
+
+def write_html(path: Path, package: str, template: str, **values: object) -> None:
+    """Write a page from one of a package's templates, which may show anyone's Markdown."""
+    page = _templates(package).get_template(template).render(values, style=STYLESHEET)
+    write_atomically(path, page.encode(errors="replace"))
 
 
 def write_pages(course: Course, week: str) -> tuple[dict[str, Path], list[Result]]:
@@ -27,8 +36,8 @@ def write_pages(course: Course, week: str) -> tuple[dict[str, Path], list[Result
     pages, everyone = {}, results(course, week)
     released = course.notebook("release", week)  # the master may hold notes for markers
     asked = questions_html(read_notebook(released).cells) if released.exists() else {}
-    shared = {"week": week, "title": load_schedule(course).name, "stylesheet": STYLESHEET}
-    template, is_open = TEMPLATES.get_template("page.html.j2"), bool(still_open(course, week))
+    title, is_open = load_schedule(course).name, bool(still_open(course, week))
+    shared = {"week": week, "title": title, "asked": asked, "is_open": is_open}
     for result in everyone:
         path = course.folder("feedback", result.student, week) / f"{week}.html"
         if result.status in (Status.MISSING, Status.WAITING):
@@ -36,8 +45,7 @@ def write_pages(course: Course, week: str) -> tuple[dict[str, Path], list[Result
             continue
         has_points = result.raw is not None and result.status is not Status.ZERO
         work = _work(course, week, result) if has_points else None
-        page = template.render(shared, result=result, asked=asked, work=work, is_open=is_open)
-        write_atomically(path, page.encode(errors="replace"))
+        write_html(path, __package__, "page.html.j2", result=result, work=work, **shared)
         pages[result.student] = path
     return pages, everyone
 

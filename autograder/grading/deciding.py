@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.decisions import ADJUSTMENT, EXTENSION, LATE_DAYS, Decision
 from autograder.grading.marks import DISAGREEMENT, in_words
 from autograder.grading.results import Status, lateness_evidence, results_in
@@ -22,11 +22,9 @@ def extend(course: Course, week: str, student: str, until: str | int) -> str:
         if due is None:
             raise CourseError(f"{week} has no due date to extend. Set first_day in {FILE}.")
         work, local = grades.require(student), due.astimezone(zone).replace(tzinfo=None)
-        try:
+        with explained("No extension was given", ValueError):
             when = local + timedelta(days=until) if isinstance(until, int) else read_date(until)
             new = moment(when, local.time(), zone) if until != 0 else due
-        except ValueError as error:
-            raise CourseError(f"No extension was given: {error}.") from error
         if until != 0 and new <= due:
             raise CourseError(
                 f"{schedule.show(new)} is not after {week}'s deadline, {schedule.show(due)}. "

@@ -4,7 +4,6 @@ A part's evidence has six keys: digests of the `submission`, of the `answer` and
 `code` that the answer relies on; the part's `points`; its `auto` score; and the grader's `doubt`.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -16,7 +15,7 @@ from autograder.core.digests import digest
 from autograder.core.notebooks import is_answer, metadata
 from autograder.core.records import Record
 from autograder.engine.master import Part
-from autograder.engine.statements import bound_names, used_names
+from autograder.engine.statements import Program
 
 Key = Literal["submission", "answer", "code", "points", "auto", "doubt"]
 Evidence = dict[Any, Any]
@@ -33,7 +32,6 @@ class Report(Record):
 
     submission: str = ""  # the digest of what was handed in
     checks: str = ""  # the digest of what it was graded against
-    notebook: str = ""  # the digest of the notebook written to autograded/
     stamp: str = ""  # names this grading; the gradebook and that notebook carry it too
     file: str = ""
     failure: str = ""
@@ -53,8 +51,9 @@ def gather(part: Part, notebook: NotebookNode, answers: dict[str, str], report: 
     code = ""
     if cell.cell_type == "code":
         own = [c for c in notebook.cells if is_answer(c) or c.metadata.get("added_by_student")]
-        sources = [c.source for c in own if c.cell_type == "code"]
-        code = digest("\0".join(relied_on([answer, cell.source], sources)).encode())
+        program = Program(own := [c for c in own if c.cell_type == "code"])
+        sources = [own[n].source for n in program.cells_behind(f"{answer}\n{cell.source}")]
+        code = digest("\0".join(sources).encode())
     return {
         "submission": report.submission,
         "answer": digest(answer.encode()) if answer else "",
@@ -83,20 +82,3 @@ def what_changed(seen: Evidence, now: Evidence) -> str:
     if seen["auto"] != now["auto"]:
         return "the check's verdict changed after it was marked"
     return ""
-
-
-def relied_on(start: list[str], cells: list[str]) -> list[str]:
-    """The cells that give a value to a name that `start` uses, directly or through one another.
-
-    >>> relied_on(["def f(x): return g(x)"], ["def g(x): return k", "x = 1", "k = 2"])
-    ['def g(x): return k', 'k = 2']
-    >>> relied_on(["%timeit g(1)"], ["def g(x): return x", "k = 2"])
-    ['def g(x): return x']
-    """
-    found: set[str] = set()
-    while start:
-        magics = re.findall(r"^\s*%.*", "\n".join(start), re.M)  # such as %time experiment()
-        needed = set(re.findall(r"\w+", " ".join(magics))).union(*map(used_names, start))
-        start = [s for s in set(cells) - found if bound_names(s) & needed or "import *" in s]
-        found.update(start)
-    return [source for source in cells if source in found]

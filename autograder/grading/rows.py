@@ -83,7 +83,7 @@ def copy_marks(gradebook: api.Gradebook, marks: Marks, rows: Rows) -> None:
         update_row(gradebook, COMMENT if field == "comment" else GRADE, row, **values)
 
 
-def take_outside_marks(marks: Marks, rows: Rows) -> None:
+def take_outside_marks(marks: Marks, rows: Rows, by: str = OUTSIDE) -> None:
     """Add to the log whatever another program wrote into the rows; the next save keeps it.
 
     `marks.now` is the grading that the rows belong to, or empty if that is not known.
@@ -106,7 +106,7 @@ def take_outside_marks(marks: Marks, rows: Rows) -> None:
             continue
         # Such a writer does not say what it saw, so it replaces no other person's valid mark.
         present = marks.state(field).value
-        is_free = not later and (is_outdated or not present or marks.author(field) == OUTSIDE)
-        writer.change(field, value, saw=State(present, {}) if is_free else UNSEEN, by=OUTSIDE)
+        is_free = not later and (is_outdated or not present or marks.author(field) == by)
+        writer.change(field, value, saw=State(present, {}) if is_free else UNSEEN, by=by)
     if is_outdated and not (is_flagged or is_behind or (saw := marks.state("score")).disputed):
-        marks.change("score", saw.value, saw=saw, by=OUTSIDE)  # as nbgrader's Resolve does
+        marks.change("score", saw.value, saw=saw, by=by)  # as nbgrader's Resolve does

@@ -74,13 +74,12 @@ def save_grading(
         report.stamp = digest(json.dumps([report.checks, report.evidence]).encode())
         notebook.metadata.setdefault("pac", {})["stamp"] = report.stamp
         folder = course.folder("autograded", student, week)
-        text = nbformat.writes(notebook).encode()
-        write_atomically(folder / f"{week}.ipynb", text)
+        write_atomically(folder / f"{week}.ipynb", nbformat.writes(notebook).encode())
         for name in RECEIPTS:  # nbgrader's tools look for these
             original = course.folder("submitted", student, week) / name
             if original.is_file() and not original.is_symlink():
                 write_atomically(folder / name, original.read_bytes())
-        work.report, work.log.stamp, report.notebook = report, report.stamp, digest(text)
+        work.report, work.log.stamp = report, report.stamp
         report.save(course, week, student)
         for grade_id, marks in work.marks.items():
             marks.now = report.evidence[grade_id]

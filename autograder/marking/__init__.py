@@ -9,15 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-import jinja2
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from autograder.core.course import Course, CourseError, write_atomically
+from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest
 from autograder.core.notebooks import is_answer, read_notebook, without_markers
 from autograder.feedback.cells import answers_html, questions_html
 from autograder.feedback.formulas import MATHJAX
-from autograder.feedback.markdown import IN_COMMENT, STYLESHEET, macros_in, safe_html
+from autograder.feedback.markdown import IN_COMMENT, macros_in, safe_html
+from autograder.feedback.page import write_html
 from autograder.grading.evidence import WholeEvidence, what_changed
 from autograder.grading.marks import BY_THE_RUBRIC, Marks, Value, as_value, is_same
 from autograder.grading.results import Result, Status, results_in
@@ -25,8 +25,6 @@ from autograder.grading.saving import edit_week
 from autograder.grading.summary import for_a_person, some_of
 from autograder.grading.week import SCORED, StudentWork, WeekGrades
 
-HERE = Path(__file__).parent
-TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), autoescape=True)
 Json = dict[str, Any]
 
 
@@ -107,18 +105,18 @@ def _questions(grades: WeekGrades) -> Iterator[tuple[str, Json]]:
 def _write_pages(grades: WeekGrades, answers: list[Json], split: int) -> Iterator[str]:
     """Each page gets one stretch of the list, so that a question has as few markers as can be."""
     week, root, questions = grades.week, grades.course.root, dict(_questions(grades))
-    scripts = [path.read_text("utf-8") for path in (HERE / "page.js", MATHJAX / "tex-svg-full.js")]
+    own, mathjax = Path(__file__).with_name("page.js"), MATHJAX / "tex-svg-full.js"
+    scripts = [own.read_text("utf-8"), mathjax.read_text("utf-8")]
     hashes = [base64.b64encode(hashlib.sha256(s.encode()).digest()).decode() for s in scripts]
     # A browser keeps the unsaved marks of all courses in one place.
     shared = {"course": digest(bytes(root)), "week": week, "formula": IN_COMMENT}
-    template = TEMPLATES.get_template("page.html.j2")
     for number in range(1, split + 1):
         name = week if split == 1 else f"{week}-{number}-of-{split}"
         share = answers[len(answers) * (number - 1) // split : len(answers) * number // split]
         asked = {answer["question"]: questions[answer["question"]] for answer in share}
         data = shared | {"page": name, "questions": asked, "answers": share}
-        page = template.render(data=data, style=STYLESHEET, scripts=scripts, hashes=hashes)
-        write_atomically(root / f"marking/{name}.html", page.encode(errors="replace"))
+        path = root / f"marking/{name}.html"
+        write_html(path, __package__, "page.html.j2", data=data, scripts=scripts, hashes=hashes)
         yield f"marking/{name}.html: {len(share)} to mark"
 
 

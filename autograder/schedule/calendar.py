@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.validation import Table, no_such_key, read_toml, validate
 from autograder.schedule.dates import YEARS, all_zones, moment, read_clock, read_date
 
@@ -217,13 +217,10 @@ def _dates(week: str, settings: Settings) -> Dates:
     own = settings.weeks.get(week, OwnDates())
 
     def instant(key: str, when: date | None) -> datetime | None:
-        if when is None:
-            return None
-        try:
-            return moment(when, getattr(settings, f"{key}_time"), settings.timezone)
-        except ValueError as error:
-            key = f"weeks.{week}.{key}" if getattr(own, key) else f"{key}_time"
-            raise CourseError(f"{FILE}: {key}: {error}.") from error
+        setting = f"weeks.{week}.{key}" if getattr(own, key) else f"{key}_time"
+        with explained(f"{FILE}: {setting}", ValueError):
+            usual = getattr(settings, f"{key}_time")
+            return moment(when, usual, settings.timezone) if when else None
 
     # Releasing a week early or late does not move its deadline.
     day = _lecture_day(week, settings)

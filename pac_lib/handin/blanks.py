@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from pac_lib.handin.cells import CannotCheck, read_notebook
-from pac_lib.handin.corrections import Json, carried, is_copy, text
+from pac_lib.handin.corrections import Json, carried, cell_text, is_copy
 
 DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"
 
@@ -39,7 +39,7 @@ def _says_the_same(path: Path, data: bytes) -> bool:
         theirs = read_notebook(path)["cells"]
     except CannotCheck:
         return False
-    return [*map(text, theirs)] == [*map(text, json.loads(data)["cells"])]
+    return [*map(cell_text, theirs)] == [*map(cell_text, json.loads(data)["cells"])]
 
 
 def _outbound(path: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pac_lib.handin.corrections import HEADING, Json, text
+from pac_lib.handin.corrections import HEADING, Json, cell_text
 
 
 class CannotCheck(Exception):
@@ -26,7 +26,7 @@ class Cell:
 
     @property
     def source(self) -> str:
-        return text(self.stored)
+        return cell_text(self.stored)
 
     @property
     def metadata(self) -> dict[str, Any]:

@@ -25,7 +25,7 @@ SHORTEST_PIECE = 40  # characters; a shorter text may be part of a question by c
 TYPED = "*Your earlier copy also had this in the cell above:*"
 
 
-def text(cell: Json) -> str:
+def cell_text(cell: Json) -> str:
     """A cell's text, which a file may hold as a list of lines."""
     return "".join(cell["source"])
 
@@ -55,7 +55,7 @@ def is_edited(cell: Json) -> bool:
     grade, solution = labels.get("grade", False), labels.get("solution", False)
     locked = not solution and (grade or labels.get("locked", False))
     points = float(labels.get("points", 0)) if grade else ""
-    whole = f"{text(cell)}{cell['cell_type']}{grade}{solution}{locked}{_name(cell)}{points}"
+    whole = f"{cell_text(cell)}{cell['cell_type']}{grade}{solution}{locked}{_name(cell)}{points}"
     checksum = hashlib.md5(whole.encode(errors="replace"), usedforsecurity=False).hexdigest()
     return labels.get("checksum", checksum) != checksum
 
@@ -75,11 +75,11 @@ def changes(notebook: Json, blank: Json) -> list[str]:
     known, lines = {_plain(each) for each in old.values()}, []
     heading, shown = "At the top", ""
     for cell in blank["cells"]:
-        if cell["cell_type"] == "markdown" and (found := HEADING.search(text(cell))):
+        if cell["cell_type"] == "markdown" and (found := HEADING.search(cell_text(cell))):
             heading = found[1]
-        if _name(cell) not in old and _plain(text(cell)) in known:
+        if _name(cell) not in old and _plain(cell_text(cell)) in known:
             continue
-        if differences := _differences(old.get(_name(cell), ""), text(cell)):
+        if differences := _differences(old.get(_name(cell), ""), cell_text(cell)):
             lines += differences if heading == shown else [f"{heading}:", *differences]
             shown = heading
     if gone := "\n".join(old[name] for name in old if name not in new):
@@ -111,7 +111,7 @@ def carried(work: Json, blank: Json) -> bytes:
         elif is_answer_cell and is_half:
             target, source = place[0], f"\n{source}"
         else:
-            is_code = cell["cell_type"] == "code" and source == text(cell)
+            is_code = cell["cell_type"] == "code" and source == cell_text(cell)
             target = _new_cell("code" if is_code else "markdown")
             place.append(target)
         target["source"] += source
@@ -128,7 +128,7 @@ def carried(work: Json, blank: Json) -> bytes:
 
 def _students_text(cell: Json, given: dict[str, str], is_answer: bool) -> str:
     """What the student wrote in the cell."""
-    name, source = _name(cell), text(cell)
+    name, source = _name(cell), cell_text(cell)
     if "checksum" in _labels(cell) and not is_edited(cell):
         return ""
     if is_answer:
@@ -152,10 +152,10 @@ def _probably_given(notebook: Json, blank: Json) -> dict[str, str]:
     for cell in notebook["cells"]:
         name = _name(cell)
         if name in new and name not in given:
-            is_own = name in answers or is_edited(cell) or new[name] in text(cell)
-            given[name] = new[name] if is_own else text(cell)
-        elif text(cell) in new.values():
-            given[_plain(text(cell))] = text(cell)
+            is_own = name in answers or is_edited(cell) or new[name] in cell_text(cell)
+            given[name] = new[name] if is_own else cell_text(cell)
+        elif cell_text(cell) in new.values():
+            given[_plain(cell_text(cell))] = cell_text(cell)
     return given
 
 
@@ -171,12 +171,12 @@ def _new_cell(kind: str) -> Json:
 
 
 def _texts(cells: list[Json]) -> dict[str, str]:
-    return {_name(cell): text(cell) for cell in cells}
+    return {_name(cell): cell_text(cell) for cell in cells}
 
 
 def _name(cell: Json) -> str:
     """What identifies a cell in every version of its assignment."""
-    return _labels(cell).get("grade_id") or cell.get("id") or _plain(text(cell))
+    return _labels(cell).get("grade_id") or cell.get("id") or _plain(cell_text(cell))
 
 
 def _plain(source: str) -> str:

@@ -35,14 +35,11 @@ class ClassRecords:
         # Asking would make a gradebook.
         people = enrolled(course) if moved or (course.root / "gradebook.db").exists() else []
         author = set(_words(_folded(load_schedule(course).author))) if people else set()
-        self.people = [p for p in people if not (_name(p) and author >= set(_name(p)))]
+        names = {p: set(_words(_folded(f"{p.first_name} {p.last_name}"))) for p in people}
+        self.people = [p for p, name in names.items() if not (name and name <= author)]
 
     def leaks_in_text(self, text: str) -> list[str]:
         """Whose records the text shows, as the rest of a sentence that begins with its name."""
-        students = self._shown_in(text)
-        return [f"shows the name, address or grade of {some_of(students)}"] if students else []
-
-    def _shown_in(self, text: str) -> list[str]:
         text = _folded(text) if self.people else ""
         words, addresses = set(_words(text)), set(ADDRESS.findall(text))
         lengths = Counter(len(word) for word in words if word.isdigit())
@@ -70,7 +67,8 @@ class ClassRecords:
             elif places:
                 (sure if graded else named).add(person.id)
         enough = max(2, min(A_LIST, len(self.people)))
-        return sorted(sure.union(*(ids for ids in (named, doubtful_ids) if len(ids) >= enough)))
+        sure.update(*(ids for ids in (named, doubtful_ids) if len(ids) >= enough))
+        return [f"shows the name, address or grade of {some_of(sorted(sure))}"] if sure else []
 
 
 def _names_in(text: str, words: set[str], person: Person) -> list[re.Match[str]]:
@@ -82,10 +80,6 @@ def _names_in(text: str, words: set[str], person: Person) -> list[re.Match[str]]
     orders = (first + last, last + first, first[:1] + last, last + first[:1])
     spellings = "|".join([*(BETWEEN_NAMES.join(order) for order in orders if order[1:]), joined])
     return list(re.finditer(rf"(?<![^\W_])(?:{spellings})(?![^\W_])", text))
-
-
-def _name(person: Person) -> list[str]:
-    return _words(_folded(f"{person.first_name} {person.last_name}"))
 
 
 def _words(text: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import base64
 import bz2
-import codecs
 import contextlib
 import gzip
 import html
@@ -17,6 +16,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pypdfium2
+from bs4 import UnicodeDammit
 
 NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff", ".woff2", ".mp3", ".mp4", ".webm")
 DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh": bz2, b"\xfd7z": lzma}
@@ -71,14 +71,9 @@ def _extracted(name: str, data: bytes) -> str:
     if name.endswith(".json"):  # in which an accented letter may be an escape
         with contextlib.suppress(ValueError):
             return json.dumps(json.loads(data), ensure_ascii=False)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     # Without their zero bytes, the wide strings of .xls and .npy files read as ordinary ones.
-    data = re.sub(rb"\0{4,}", b"\t", data).replace(b"\0", b"")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return re.sub(r"\0{4,}", "\t", text).replace("\0", "")
 
 
 def _plain(text: str) -> str:

@@ -2,5 +2,3 @@
 
 from pac_tools.cli import classroom, grading, publishing, teaching
 from pac_tools.cli.group import main
-
-__all__ = ["classroom", "grading", "main", "publishing", "teaching"]

@@ -1,6 +1,7 @@
 """The commands that import rosters and submissions, and export grades."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -43,14 +44,7 @@ def roster(course: Course, file: Path, id_column: str | None, encoding: str | No
 @encoding_option
 @click.option("--force", is_flag=True, help="Take this work even if it seems older or misplaced.")
 def collect(
-    course: Course,
-    week: str,
-    download: Path | None,
-    pairs: tuple[str, ...],
-    worksheet: Path | None,
-    on_time: bool,
-    encoding: str | None,
-    force: bool,
+    course: Course, download: Path | None, worksheet: Path | None, encoding: str | None, **rest: Any
 ) -> None:
     """Bring a week's submissions into submitted/.
 
@@ -63,10 +57,10 @@ def collect(
     from autograder.classroom.moodle import Worksheet
 
     table = Worksheet(worksheet, encoding) if worksheet else None
-    collector = Collector(course, week, pairs, table, force)
+    collector = Collector(course, worksheet=table, **rest)
     with course.lock():
         if download:
-            collector.from_download(download, on_time)
+            collector.from_download(download)
         else:
             collector.from_exchange()
     say(collector.lines)

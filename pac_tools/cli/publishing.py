@@ -38,13 +38,13 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
 def slides(course: Course, lecture: str) -> None:
     """Build one lecture's deck, and check that its slides fit.
 
-    slides/NN-name/ gets the deck, its PDF and a picture of each slide, from the lecture and its
-    .qmd as they stand. Controls are still pictures here; `pac publish` makes them move.
+    slides/NN-name/ gets the deck and its PDF, from the lecture and its .qmd as they stand.
+    Controls are still pictures here; `pac publish` makes them move.
     """
     from pac_tools.publishing.browser import preview
 
     name, problems = preview(course, lecture)
-    click.echo(f"slides/{name}/ has index.html, slides.pdf, a picture of each slide and overviews.")
+    click.echo(f"slides/{name}/ has index.html and slides.pdf.")
     if problems:
         raise click.ClickException("\n".join(["Some slides need mending.", *problems]))
 
@@ -89,7 +89,7 @@ def exam(
     """
     from pac_tools.exams import printing, setting
     from pac_tools.exams.history import History
-    from pac_tools.publishing.quarto import find_quarto
+    from pac_tools.publishing.quarto import quarto_version
     from pac_tools.references import require_sound
 
     chosen = setting.read_exam(course, name, {k: v for k, v in options.items() if v})
@@ -102,7 +102,7 @@ def exam(
             return
         require_sound(course, [f"week{week:02}" for week in wanted.weeks], exams=True)
         sitting = setting.set_exam(course, history, wanted, seed, list(include), chosen.variants)
-        find_quarto()  # so that its absence is not blamed on the questions
+        quarto_version()  # so that its absence is not blamed on the questions
         pdfs = printing.missing_pdfs(course, sitting, "us-letter" if letter else "a4")
         history.save(course)  # first, so that a run that is killed is finished by the next
         for path, pdf in pdfs.items():

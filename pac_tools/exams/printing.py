@@ -1,18 +1,22 @@
 """Papers and keys as PDFs: Markdown from a template, through Quarto's Pandoc and Typst."""
 
 import json
-import tempfile
+import shlex
 from pathlib import Path
 from string import ascii_uppercase
 
 import jinja2
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.schedule.calendar import load_schedule
 from pac_tools.exams.history import Sitting
-from pac_tools.publishing.quarto import run_quarto
+from pac_tools.publishing.files import read_folder
+from pac_tools.publishing.quarto import render
 
 TEMPLATES = "staff/exams"
+# Without --fail-if-warnings, a broken formula would be printed as its source.
+PANDOC = """pandoc exam.md --from=gfm+raw_attribute+smart-emoji --output=exam.typ --fail-if-warnings
+    --template=layout.typ --lua-filter=formulas.lua --extract-media=pictures"""
 
 
 def missing_pdfs(course: Course, sitting: Sitting, size: str) -> dict[Path, bytes]:
@@ -34,35 +38,14 @@ def markdown(course: Course, sitting: Sitting, letter: str, template: str) -> st
     environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
     shorts = sitting.variants[ascii_uppercase.index(letter)]
     points = [question.points for question in shorts + sitting.proofs]
-    try:
-        return environment.get_template(template).render(
-            course=load_schedule(course), exam=sitting, letter=letter, shorts=shorts, points=points
-        )
-    except (jinja2.TemplateError, UnicodeDecodeError) as error:
-        raise CourseError(f"A template in {TEMPLATES}/ cannot be used: {error!r}") from error
+    values = {"exam": sitting, "letter": letter, "shorts": shorts, "points": points}
+    with explained(f"The template {TEMPLATES}/{template} cannot be used", Exception):
+        return environment.get_template(template).render(values, course=load_schedule(course))
 
 
 def _typeset(course: Course, source: str, size: str) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="pac-exam-") as name:
-        folder = Path(name)
-        (folder / "exam.md").write_text(source, encoding="utf-8")
-        try:
-            run_quarto(
-                folder,
-                "pandoc",
-                "exam.md",
-                "--output=exam.typ",
-                "--from=gfm+raw_attribute+smart-emoji",
-                f"--template={course.root / TEMPLATES / 'layout.typ'}",
-                f"--lua-filter={course.root / TEMPLATES / 'formulas.lua'}",
-                f"--variable=size:{size}",
-                *(f"--resource-path={folder}" for folder in course.root.glob("staff/week*")),
-                "--extract-media=pictures",
-                "--fail-if-warnings",  # or a broken formula would be printed as its source
-            )
-            run_quarto(folder, "typst", "compile", "exam.typ")
-        except CourseError as error:
-            raise CourseError(
-                f"{error}\nNo paper was written. Look for the text above in staff/."
-            ) from error
-        return (folder / "exam.pdf").read_bytes()
+    files = read_folder(course.root / TEMPLATES) | {"exam.md": source.encode()}
+    pictures = [f"--resource-path={folder}" for folder in course.root.glob("staff/week*")]
+    pandoc = shlex.join([*PANDOC.split(), f"--variable=size:{size}", *pictures])
+    with explained("No paper was written", CourseError, advice="Look for that text in staff/."):
+        return render(files, pandoc, "typst compile exam.typ")["exam.pdf"]

@@ -8,7 +8,7 @@ from random import Random
 
 from pydantic import BaseModel
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, explained, read_text
 from autograder.core.notebooks import read_notebook
 from pac_lib import practice
 from pac_lib.practice.catalogue import WEEKS
@@ -113,19 +113,15 @@ def quiz_kinds(course: Course, week: int) -> list[Drawer]:
     name = f"staff/week{week:02}/quiz.py"
 
     def draw(write: Callable[[Random], tuple[str, str]], points: int, rng: Random) -> ExamQuestion:
-        try:
+        with explained(f"{name}: {write.__name__} fails", Exception):
             text, solution = write(rng)
             return ExamQuestion(
                 week=week, name=write.__name__, text=text, solution=solution, points=points
             )
-        except Exception as error:
-            raise CourseError(f"{name}: {write.__name__} fails: {error!r}") from error
 
-    try:
+    with explained(f"Week {week}'s quiz, {name}, does not load", Exception):
         questions = runpy.run_path(str(course.root / name))["QUESTIONS"]
         return [partial(draw, write, points) for write, points in questions.items()]
-    except Exception as error:
-        raise CourseError(f"Week {week}'s quiz, {name}, does not load: {error!r}") from error
 
 
 def sheet_of_facts(course: Course, weeks: list[int], questions: str) -> str:
@@ -141,7 +137,7 @@ def sheet_of_facts(course: Course, weeks: list[int], questions: str) -> str:
         results = [result for lecture in lectures for result in numbered_results(lecture)]
         path = course.staff(f"week{week:02}") / "facts.md"
         if path.exists():
-            text, _, listed = path.read_text("utf-8-sig").partition("Results:")
+            text, _, listed = read_text(path).partition("Results:")
             paragraphs.append(text)
             wanted = {mention.name for mention in mentions(listed)}
         else:

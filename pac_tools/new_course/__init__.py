@@ -12,7 +12,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from autograder.building import register
-from autograder.core.course import CONFIG, Course, CourseError, write_atomically
+from autograder.core.course import CONFIG, Course, CourseError, explained, write_atomically
 from autograder.core.digests import digest
 from autograder.schedule.lateness import copy_due_dates
 from pac_tools import shipped_folder
@@ -80,14 +80,12 @@ def made_with_file(fingerprints: dict[str, str]) -> bytes:
 
 def read_made_with(root: Path) -> dict[str, str]:
     """Each file's fingerprint as it was shipped. A record from a newer version is refused."""
-    path = root / MADE_WITH
-    try:
+    path, damage = root / MADE_WITH, (OSError, ValueError, TypeError, KeyError)
+    with explained(f"{path} is unusable", *damage, advice="Restore it from a backup."):
         record = json.loads(path.read_bytes())
         if Version(record["version"]) > Version(VERSION) or record.get("format", 1) != 1:
             raise CourseError(f"{root} needs pac {record['version']} or newer, which made it.")
         return dict(record["files"])
-    except (OSError, ValueError, TypeError, KeyError) as error:
-        raise CourseError(f"{path} is unusable ({error}). Restore it from a backup.") from error
 
 
 def fingerprint(name: str, data: bytes) -> str:

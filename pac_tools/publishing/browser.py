@@ -1,6 +1,5 @@
-"""Print decks in a browser, which finds the slides that do not fit; `pac slides` pictures them."""
+"""Print decks in a browser, which finds the slides that do not fit."""
 
-import io
 import mimetypes
 import re
 import shutil
@@ -10,9 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from PIL import Image
 from playwright.sync_api import Browser, BrowserType, Error, Route, sync_playwright
-from pypdfium2 import PdfDocument
 
 from autograder.core.course import Course, CourseError
 from autograder.feedback.formulas import MATHJAX
@@ -25,7 +22,6 @@ from pac_tools.release.lectures import numbered, read_lectures
 ORIGIN = "http://localhost/"  # answered from memory: nothing listens, and nothing is fetched
 MATHJAX_SCRIPTS = ("startup.js", "core.js", "input/tex.js", "output/chtml.js", "a11y/assistive*")
 PDF: Any = {"prefer_css_page_size": True, "print_background": True, "outline": True, "tagged": True}
-WIDTH, HEIGHT = 640, 360  # of a slide in an overview, which has four rows of three
 
 
 def served_assets() -> Files:
@@ -84,15 +80,5 @@ def preview(course: Course, lecture: str) -> tuple[str, list[str]]:
     deck = {name: data for name, data in made.items() if re.match(r"index(.html|_)", name)}
     files = deck | served_assets() | chapter.files
     pdf, problems = print_decks(files, ["index.html"])["index.html"]
-    pictures = {}
-    for n, page in enumerate(PdfDocument(pdf)):
-        pictures[f"slide-{n + 1:02}.png"] = slide = page.render(scale=4 / 3).to_pil()
-        if n % 12 == 0:
-            overview = Image.new("RGB", (3 * WIDTH, 4 * HEIGHT), "grey")
-            pictures[f"overview-{n // 12 + 1}.png"] = overview
-        overview.paste(slide.resize((WIDTH - 4, HEIGHT - 4)), (n % 3 * WIDTH, n % 12 // 3 * HEIGHT))
-    for file, picture in pictures.items():
-        picture.save(packed := io.BytesIO(), "png", compress_level=1)
-        files[file] = packed.getvalue()
     update_folder(course.root / "slides" / chapter.name, files | {"slides.pdf": pdf})
     return chapter.name, problems

@@ -13,10 +13,12 @@ from urllib.parse import unquote, unquote_to_bytes
 from bs4 import BeautifulSoup
 from PIL import Image
 
-from autograder.core.course import CourseError
+from autograder.core.course import CourseError, explained
 from autograder.core.digests import digest
+from autograder.core.notebooks import data_url, picture_in
 from autograder.feedback.formulas import Formula, find_formulas
 from autograder.feedback.markdown import DEFINITION
+from pac_lib.handin.corrections import cell_text
 from pac_tools.publishing.files import Files
 from pac_tools.publishing.markup import (
     equation_numbers,
@@ -26,7 +28,7 @@ from pac_tools.publishing.markup import (
     to_html,
 )
 from pac_tools.references.reading import HEAD
-from pac_tools.release.links import Notebook, source
+from pac_tools.release.links import Notebook
 
 LEFT_OUT = {"notebook-only", "pause"}
 PRACTICE = re.compile(r"^(?:\w+\.)*practice\((?:\w+=)?(\d+)", re.M)
@@ -60,21 +62,19 @@ class Chapter:
         self.title = ""  # as HTML
         self.files: Files = {}  # the pictures
         self.statements: list[tuple[list[str], str]] = []  # each one's names, and its HTML
-        texts = [source(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+        texts = [cell_text(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
         self.numbers = equation_numbers(texts)
         formulas = [formula for text in texts for _, formula in find_formulas(text)]
         macros = "".join(math_html(each) for each in formulas if DEFINITION.search(each.tex))
         self.macros = f'<div class="macros" hidden>{macros}</div>'  # a slide may need any of them
         self.cells: list[Cell] = []
         for number, cell in enumerate(notebook["cells"], 1):
-            try:
+            with explained(f"Cell {number} of {path}", CourseError, ValueError):
                 self._read(number, cell)
-            except (CourseError, ValueError) as error:
-                raise CourseError(f"Cell {number} of {path}: {error}.") from error
         self.title = self.title or escape(stem)
 
     def _read(self, number: int, cell: dict[str, Any]) -> None:
-        text, metadata = source(cell), cell.get("metadata", {})
+        text, metadata = cell_text(cell), cell.get("metadata", {})
         tags, outputs = metadata.get("tags", []), cell.get("outputs", [])
         kind: Any = "code" if cell["cell_type"] == "code" else "text"
         if kind == "code" and (practice := PRACTICE.search(text)):
@@ -149,8 +149,8 @@ def _displayed(bundle: dict[str, Any], files: Files) -> str:
         return _html_output(data["text/html"], files)
     if text := data.get("text/markdown") or data.get("text/latex"):
         return to_html(text)
-    if picture := _picture_in(data):
-        return f'<img class="plot" src="{add_picture(picture, files)}" alt="{escape(plain)}">'
+    if picture := picture_in(data):
+        return f'<img class="plot" src="{data_url(*picture)}" alt="{escape(plain)}">'
     if "application/json" in bundle:
         plain = json.dumps(bundle["application/json"], indent=2, ensure_ascii=False)
     elif bundle.keys() - {"text/plain"}:  # a widget, a script or a plug-in's
@@ -181,22 +181,15 @@ def _escaped_formula(typed: str, formula: Formula) -> str:
     return math_html(Formula(unescape(formula.tex), formula.display))
 
 
-def _picture_in(bundle: dict[str, Any]) -> bytes:
-    """The picture in an output or an attachment. It is empty if there is none."""
-    kind = max((kind for kind in bundle if kind.startswith("image/")), default="")
-    text = "".join(bundle.get(kind, ""))
-    return text.encode() if "<" in text else base64.b64decode(text)
-
-
 def extract_pictures(soup: BeautifulSoup, attachments: dict[str, Any], files: Files) -> None:
     """Move the pictures that the HTML holds or has attached into `files`."""
     for tag in soup.select("[src]"):
         address = str(tag["src"])
         name = address.removeprefix("attachment:")
         bundle = attachments.get(name) or attachments.get(unquote(name), {})
-        if name != address and (picture := _picture_in(bundle)):
-            tag["src"] = add_picture(picture, files)
-        elif address.startswith("data:") and tag.name == "img":
+        if name != address and (picture := picture_in(bundle)):
+            address = data_url(*picture)
+        if address.startswith("data:") and tag.name == "img":
             head, _, body = address.partition(",")
             data = unquote_to_bytes(body)
             tag["src"] = add_picture(base64.b64decode(data) if "base64" in head else data, files)
@@ -210,13 +203,11 @@ def add_picture(data: bytes, files: Files) -> str:
     """Add a picture to `files` under a name that fits its true format, and return the name."""
     suffix = "svg"
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<"):
-        try:
+        with explained("one of its pictures cannot be read", OSError):
             picture = Image.open(io.BytesIO(data))
             suffix = str(picture.format).lower().replace("mpo", "jpeg")
             if suffix not in ("png", "jpeg", "gif", "webp"):  # all that browsers and Typst share
                 picture.convert("RGBA").save(copy := io.BytesIO(), "png")
                 data, suffix = copy.getvalue(), "png"
-        except OSError as error:
-            raise CourseError("one of its pictures cannot be read") from error
     files[name := f"figures/{digest(data)[:16]}.{suffix}"] = data
     return name

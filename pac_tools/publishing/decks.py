@@ -7,9 +7,9 @@ from functools import partial
 from itertools import pairwise
 from urllib.parse import unquote
 
-import yaml
+from yaml import YAMLError, safe_dump, safe_load
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained, read_text
 from autograder.schedule.calendar import load_schedule
 from pac_tools.publishing.chapters import (
     Chapter,
@@ -52,25 +52,23 @@ def deck_source(course: Course, chapter: Chapter, lectures: Lectures) -> bytes:
     """The deck as Markdown. Its pictures join `chapter.files`, and `lectures` lend statements."""
     path, own = chapter.path.removesuffix(".ipynb") + ".qmd", {}
     if (course.root / path).exists():
-        try:
-            text = (course.root / path).read_text(encoding="utf-8-sig")
-            text = UNSEEN_SPACE.sub(lambda found: found[1] or f"{found[2]} ", text)
-            if header := HEADER.match(text):
-                own = dict(yaml.safe_load(header[1]) or {})
-                text = "\n" * header[0].count("\n") + text[header.end() :]
-        except (ValueError, TypeError, yaml.YAMLError) as error:
-            raise CourseError(f"{path} must be UTF-8, and its header YAML: {error}") from error
+        text = read_text(course.root / path)
+        text = UNSEEN_SPACE.sub(lambda found: found[1] or f"{found[2]} ", text)
+        if header := HEADER.match(text):
+            with explained(f"The header of {path} must be YAML", ValueError, TypeError, YAMLError):
+                own = dict(safe_load(header[1]) or {})
+            text = "\n" * header[0].count("\n") + text[header.end() :]
         body = _filled(course, chapter, lectures, path, text)
     else:
         body = plain_deck(chapter)
-    options = yaml.safe_load((PACKAGE / "assets/slides.yml").read_bytes())
+    options = safe_load((PACKAGE / "assets/slides.yml").read_bytes())
     options["include-before-body"] = {"text": chapter.macros}
     if isinstance(formats := own.pop("format", None), dict):
         options |= formats.get("revealjs") or {}
     title, byline = map(literal, title_and_byline(course))
     about = {"title": in_line(chapter.title), "subtitle": title, "search": False}
     about |= {"author": [{"name": {"literal": byline}}]} if byline else {}
-    settings = yaml.safe_dump(about | own | {"format": {"revealjs": options}})
+    settings = safe_dump(about | own | {"format": {"revealjs": options}})
     return f"---\n{settings}---\n\n{body}".encode()
 
 
@@ -87,7 +85,7 @@ def _filled(course: Course, chapter: Chapter, lectures: Lectures, path: str, tex
         return f"Line {line} of {path}"
 
     def put_in(part: re.Match[str]) -> str:
-        try:
+        with explained(place(part), CourseError, OSError, ValueError):
             if part["python"]:
                 soup = parse(outputs_html(next(outputs), chapter.files))
                 extract_pictures(soup, {}, chapter.files)
@@ -103,8 +101,6 @@ def _filled(course: Course, chapter: Chapter, lectures: Lectures, path: str, tex
                 return raw(_from_cell(chapter, part["verb"], *shlex.split(part["name"])[:2]))
             if part["verb"] not in (None, "meta", "kbd", "video"):  # Quarto's own
                 raise CourseError("write statement, figure, controls, code or output there")
-        except (CourseError, OSError, ValueError) as error:
-            raise CourseError(f"{place(part)}: {error}.") from error
         return "" if part[0].startswith("<!--") else part[0]
 
     blocks = [part for part in PART.finditer(text) if part["python"]]

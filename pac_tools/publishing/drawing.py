@@ -14,12 +14,12 @@ from PIL import Image
 
 from autograder.core.course import Course
 from autograder.core.digests import digest
+from pac_lib.handin.corrections import cell_text
 from pac_lib.widgets import Explorer
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.files import Files
 from pac_tools.publishing.markup import fill, parse
 from pac_tools.publishing.running import Step, run_cell, run_steps
-from pac_tools.release.links import source
 
 Labels = dict[str, list[str]]  # the options of each control, by its name
 MOST_FRAMES = 100  # for one set of controls
@@ -38,9 +38,9 @@ def add_frames(course: Course, chapter: Chapter) -> None:
     for number, cell in enumerate(chapter.notebook["cells"][: max(controls)], 1):
         place, tags = f"Cell {number} of {chapter.path}", cell.get("metadata", {}).get("tags", [])
         if cell["cell_type"] != "code":
-            paragraph = source(cell).strip().rpartition("\n\n")[2].replace("{,}", ",")
+            paragraph = cell_text(cell).strip().rpartition("\n\n")[2].replace("{,}", ",")
         elif NOT_RUN.isdisjoint(tags):
-            steps.append((place, partial(run_cell, source(cell), shows_result=False)))
+            steps.append((place, partial(run_cell, cell_text(cell), shows_result=False)))
         if number in controls:
             asked = re.findall(r"\d+(?:[.,]\d+)*", paragraph)
             steps.append((place, partial(_draw_new_controls, tags, asked, MOST_FRAMES)))

@@ -2,7 +2,7 @@
 
 import json
 
-from autograder.core.course import CourseError
+from autograder.core.course import explained
 from pac_lib.practice import Question, draw, kinds, marking
 from pac_tools.publishing.markup import to_html
 
@@ -11,10 +11,8 @@ POOL = 20  # draws of each kind of question
 
 def questions(week: int, draws: int) -> dict[str, list[Question]]:
     """The different questions among so many draws of each kind, by the kind's title."""
-    try:
+    with explained(f"A lecture calls practice({week})", ValueError):
         titles = kinds(week)
-    except ValueError as error:
-        raise CourseError(f"A lecture calls practice({week}): {error}") from error
     return {
         title: list(dict.fromkeys(draw(week, name, seed) for seed in range(draws)))
         for name, title in titles.items()

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -18,8 +19,8 @@ INSTALL = (
 LINES_SHOWN = 25
 
 
-def find_quarto() -> str:
-    """Return the path of a Quarto that works, or raise a CourseError that says how to get one."""
+def quarto_version() -> str:
+    """The version of the Quarto on PATH. If none works, the error says how to get one."""
     if not (program := shutil.which("quarto")):
         raise CourseError(f"This command needs Quarto, which is not on your PATH. {INSTALL}")
     answer = subprocess.run([program, "--version"], capture_output=True, text=True)
@@ -27,33 +28,20 @@ def find_quarto() -> str:
         raise CourseError(f"{program} does not start: {answer.stderr.strip()}\n{INSTALL}")
     if (int(version[1]), int(version[2])) < OLDEST:
         raise CourseError(f"{program} is Quarto {version[0]}, which is too old. {INSTALL}")
-    return program
-
-
-def run_quarto(folder: Path, *arguments: str | Path) -> str:
-    """Run `quarto ARGUMENTS`, which may begin with `pandoc` or `typst`, and return its output."""
-    result = subprocess.run(
-        [find_quarto(), *arguments],
-        cwd=folder,
-        env=os.environ | {"NO_COLOR": "1"},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if result.returncode:
-        message = result.stdout.partition("Stack trace:")[0].strip()
-        ending = "\n".join(message.splitlines()[-LINES_SHOWN:])
-        raise CourseError(f"`quarto {arguments[0]}` failed in {folder}:\n{ending}")
-    return result.stdout
+    return answer.stdout
 
 
 def render(files: Files, *commands: str) -> Files:
     """Run Quarto's commands in a folder of these files and assets/. Return what it then holds."""
+    quarto_version()
     with tempfile.TemporaryDirectory(prefix="pac-publish-") as folder:
         for name, data in (read_folder(PACKAGE, "assets/**/*") | files).items():
             write_atomically(Path(folder, name), data)
-        for command in commands:
-            run_quarto(Path(folder), *command.split())
+        for command in (["quarto", *shlex.split(each)] for each in commands):
+            plain = os.environ | {"NO_COLOR": "1"}
+            done = subprocess.run(command, cwd=folder, env=plain, input=b"", capture_output=True)
+            if done.returncode:
+                said = done.stderr.decode(errors="replace").partition("Stack trace:")[0].strip()
+                ending = "\n".join(said.splitlines()[-LINES_SHOWN:])
+                raise CourseError(f"`quarto {command[1]}` failed:\n{ending}")
         return read_folder(Path(folder))

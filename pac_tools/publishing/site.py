@@ -21,7 +21,7 @@ from pac_tools.publishing.files import LISTING, PACKAGE, Files, cached, read_fol
 from pac_tools.publishing.markup import fill
 from pac_tools.publishing.practice import pool_script
 from pac_tools.publishing.printing import PrintedChapter, make_pdf
-from pac_tools.publishing.quarto import render, run_quarto
+from pac_tools.publishing.quarto import quarto_version, render
 from pac_tools.publishing.standalone import file_name, standalone_files
 from pac_tools.references import require_sound
 from pac_tools.release.edition import Edition, require_same_numbers
@@ -39,7 +39,7 @@ class Site:
         self, course: Course, everything: bool, url: str | None, say: Callable[[str], None]
     ) -> None:
         self.course, self.say, self.folder = course, say, course.root / "site"
-        self.quarto = run_quarto(course.root, "--version")
+        self.quarto = quarto_version()
         is_in_use = self.folder.is_file() or (self.folder / "index.html").exists()
         if is_in_use and not (self.folder / LISTING).exists():
             raise CourseError(f"{self.folder} was not made by `pac publish`. Move it away first.")

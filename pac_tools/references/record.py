@@ -14,7 +14,7 @@ from typing import Any
 
 import nbformat
 
-from autograder.core.course import Course, CourseError, write_atomically
+from autograder.core.course import Course, explained, write_atomically
 from autograder.core.digests import digest
 from pac_tools.references.reading import KIND, NUMBER, STATUS, Mention, NumberedResult
 
@@ -95,13 +95,11 @@ class NumberRecord:
 
     @classmethod
     def load(cls, root: Path) -> "NumberRecord":
-        record, path = cls(), root / RECORD
-        try:
+        record, path, damage = cls(), root / RECORD, (ValueError, TypeError, AttributeError)
+        with explained(f"{path} is damaged", *damage, advice="Restore it from a backup."):
             for line in path.read_bytes().splitlines() if path.exists() else []:
                 table, key, value = json.loads(line)
                 getattr(record, table)[key] = value
-        except (ValueError, TypeError, AttributeError) as error:
-            raise CourseError(f"{path} is damaged. Restore it from a backup.") from error
         return record
 
     def save(self, root: Path) -> None:

@@ -16,16 +16,16 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.utils import compute_checksum
 
 from autograder.classroom.uploads import pack
-from autograder.core.course import Course, CourseError, quiet_log, write_atomically
+from autograder.core.course import CONFIG, explained, read_text, Course, CourseError, QUIET_LOG, write_atomically
 from autograder.core.digests import digest
 from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule
-from pac_lib.handin.corrections import stamped
+from pac_lib.handin.corrections import cell_text, stamped
 from pac_tools import shipped_folder
 from pac_tools.building.leaks import Secrets
 from pac_tools.problems import text_notebook
 from pac_tools.release.edition import HEAVY, NEEDED, Edition, packages_so_far, requirements
-from pac_tools.release.links import Notebook, notebook_file, relinked, source
+from pac_tools.release.links import Notebook, notebook_file, relinked
 from pac_tools.starter.files import MANIFEST, contents, short_hash, text_hash
 from pac_tools.starter.folder import NEWS
 
@@ -70,7 +70,7 @@ def rendered(file: StudentFile, everything: list[StudentFile]) -> bytes:
     for cell in notebook["cells"]:
         # Validate would take a locked cell with other links for one that the student changed.
         if "checksum" in (labels := cell.get("metadata", {}).get("nbgrader", {})):
-            node = nbformat.from_dict(cell | {"source": source(cell)})
+            node = nbformat.from_dict(cell | {"source": cell_text(cell)})
             labels["checksum"] = compute_checksum(node)
     if file.name.startswith(folder := f"source/{file.week}/"):
         data = [n.removeprefix(folder) for n in places if n.startswith(folder) and n != file.name]
@@ -81,10 +81,7 @@ def rendered(file: StudentFile, everything: list[StudentFile]) -> bytes:
 def _help_page(course: Course) -> Notebook:
     """The help as a notebook, because JupyterLab opens a Markdown file as plain text."""
     own, shipped = course.root / HELP, (shipped_folder() / HELP).read_text("utf-8")
-    try:
-        text = own.read_text("utf-8-sig") if own.is_file() else shipped
-    except UnicodeDecodeError as error:
-        raise CourseError(f"{HELP} cannot be read ({error}). Save it as UTF-8.") from error
+    text = read_text(own) if own.is_file() else shipped
     if text != shipped and (leaks := Secrets(course).leaks_in_text(text)):
         raise CourseError(f"{HELP} goes to students, and {leaks[0]}. Take it out.")
     return text_notebook({"help": text})
@@ -105,19 +102,15 @@ def send_files(course: Course, name: str, files: dict[str, bytes]) -> bool:
         return False
     coursedir = course.coursedir(name)
     exchange = ExchangeReleaseAssignment(
-        coursedir=coursedir, config=course.config, log=quiet_log(), force=True
+        coursedir=coursedir, config=course.config, log=QUIET_LOG, force=True
     )
     with tempfile.TemporaryDirectory() as staging:
         coursedir.root = staging
         for place, data in files.items():
             write_atomically(Path(staging, coursedir.release_directory, place), data)
-        try:
+        failure = f"The exchange at {exchange.root} cannot be written"
+        with explained(failure, ExchangeError, OSError, advice="See c.Exchange.root."):
             exchange.start()
-        except (ExchangeError, OSError) as error:
-            raise CourseError(
-                f"The exchange at {exchange.root} cannot be written: {error} "
-                "Check c.Exchange.root in nbgrader_config.py."
-            ) from error
     return True
 
 
@@ -151,7 +144,7 @@ def write_handout(course: Course, name: str, editions: list[Edition]) -> bool:
     ours = code | {
         MANIFEST: json.dumps(manifest, indent=1, sort_keys=True).encode(),
         "README.md": _template("README.txt", name=name, week=week),
-        "pyproject.toml": _pyproject(needed, all_term),
+        "pyproject.toml": pyproject(needed, all_term),
     }
     if clashes := [file for file in given if file.place in (*ours, NEWS)]:
         raise CourseError(f"A handout has its own {clashes[0].place}. Rename {clashes[0].name}.")
@@ -190,13 +183,9 @@ def _version(file: StudentFile) -> tuple[str, str]:
     return f"{file.week}: {file.place}", text_hash(data)
 
 
-def library_files(packages: Iterable[str]) -> dict[str, bytes]:
-    """pac_lib as a project of its own, which asks for the course's packages and these."""
-    needed = requirements([*NEEDED, *HEAVY], packages)
-    return contents(TOOLS.parent, ["pac_lib"]) | {"pyproject.toml": _pyproject(needed, [])}
 
 
-def _pyproject(needed: dict[str, str], all_term: list[str]) -> bytes:
+def pyproject(needed: dict[str, str], all_term: list[str]) -> bytes:
     """A server is installed once for the term, so its extra has every week's packages."""
     project, server = metadata.metadata("pac-course"), requirements(["nbgrader", *HEAVY], all_term)
     lists = {"needed": json.dumps([*needed.values()]), "server": json.dumps([*server.values()])}

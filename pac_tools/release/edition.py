@@ -20,6 +20,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import read_notebook
@@ -30,7 +31,7 @@ from pac_tools.building.file_text import notebook_text
 from pac_tools.building.leaks import Secrets, file_leaks
 from pac_tools.references.reading import mentions, week_of_result
 from pac_tools.release.lectures import read_lectures, week_extras, week_paths, weeks_before
-from pac_tools.release.links import Notebook, notebook_file, pictures_in, source
+from pac_tools.release.links import Notebook, notebook_file, pictures_in
 
 NEEDED = ["ipykernel", "ipython", "ipywidgets", "jupyterlab", "nbclient", "nbformat"]
 NEEDED += ["joblib", "matplotlib", "numpy", "scipy", "tqdm"]
@@ -97,7 +98,7 @@ class Edition(Record):
     def code(self) -> list[tuple[str, str]]:
         """Each code cell and each module, after the path of its file."""
         cells = [(name, cell) for name, nb in self.notebooks().items() for cell in nb["cells"]]
-        code = [(name, source(cell)) for name, cell in cells if cell["cell_type"] == "code"]
+        code = [(name, cell_text(cell)) for name, cell in cells if cell["cell_type"] == "code"]
         files = self.other_files()
         return code + [(n, files[n].decode(errors="replace")) for n in files if n.endswith(".py")]
 
@@ -159,7 +160,7 @@ def content_hash(course: Course, week: str) -> str:
     """A hash that changes when anything that goes out with the week is edited, but not run."""
     paths = [path for path in week_paths(course, week) if path.name[:2] != "00"]
     notebooks = [course.notebook("source", week), *(p for p in paths if p.suffix == ".ipynb")]
-    texts = [source(cell) for path in notebooks for cell in read_notebook(path)["cells"]]
+    texts = [cell_text(cell) for path in notebooks for cell in read_notebook(path)["cells"]]
     sheets = [path for path in paths if path.name == "problems.md"]
     texts += map(file_digest, [*sheets, *_files(course, week).values()])
     texts += read_week_settings(course, week).packages

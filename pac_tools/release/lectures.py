@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import read_notebook
 from autograder.schedule.calendar import FILE, load_schedule, read_week_settings, week_number
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path, text_notebook
 from pac_tools.references.reading import lecture_of, mentions
-from pac_tools.release.links import Notebook, attach_pictures, pictures_in, source
+from pac_tools.release.links import Notebook, attach_pictures, pictures_in
 from pac_tools.starter.files import visible_files
 
 # Notebooks, sheets, decks, and the copies that editors and merges leave behind.
@@ -83,7 +84,7 @@ def for_students(course: Course, notebook: Notebook, path: Path) -> Notebook:
         if cell.get("metadata", {}).get("nbgrader", {}).get("solution"):
             raise CourseError(f"Cell {position} of {path} is an assignment's answer cell.")
         if cell["cell_type"] == "markdown":
-            cell["source"] = without_left_out(source(cell), taught, path.name.startswith("00"))
+            cell["source"] = without_left_out(cell_text(cell), taught, path.name.startswith("00"))
             attach_pictures(cell, path)
     return notebook
 
@@ -138,7 +139,7 @@ def fit_start_page(course: Course, page: Notebook, lectures: list[Path]) -> None
     taught, cells = {f"week{path.name[:2]}": int(path.name[:2]) for path in lectures}, []
     title = "# " + re.sub(r"[\\`*_\[\]<>$#&]", r"\\\g<0>", load_schedule(course).name)
     for cell in page["cells"]:
-        text = cell["source"] = source(cell).replace(STOCK_TITLE, title)
+        text = cell["source"] = cell_text(cell).replace(STOCK_TITLE, title)
         if cell.get("id") == "weeks":
             cell["source"] = WEEK_TABLE.sub(lambda table: _rows(table[0], lectures), text)
         elif cell.get("id") == "weeks-figure":  # as a picture, or Run All would draw every week
@@ -160,7 +161,7 @@ def _rows(table: str, lectures: list[Path]) -> str:
     for path in lectures:
         number, _, title = path.stem.partition("-")
         with suppress(ValueError, LookupError):  # a draft of a later week holds nothing back
-            text = "\n".join(map(source, json.loads(path.read_bytes())["cells"][:1]))
+            text = "\n".join(map(cell_text, json.loads(path.read_bytes())["cells"][:1]))
             title = re.findall(r"(?m)^# (?:\d+[a-z]? · )?(.*\S)", text)[0].replace("|", "\\|")
         link = f"[{title}]({quote(path.name)})"
         rows.append(f"| {int(number[:2])} | {link}{others.get(number, ' | |')}")

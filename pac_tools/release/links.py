@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
+from pac_lib.handin.corrections import cell_text
 from autograder.core.course import CourseError
 
 Notebook = dict[str, Any]
@@ -32,9 +33,6 @@ REFERENCE = re.compile(rf"{PASSED_OVER}|{TEXT}(?:\[(?P<label>[^\[\]]*)\])?(?![(\
 LABEL = re.compile(rf"""(?m)^ *\[([^^\]][^\]]*)\]: *{NOT_ON_THE_WEB}(<.*>|\S+)(?: ["'].*)? *$""")
 
 
-def source(cell: dict[str, Any]) -> str:
-    """A cell's text, which a notebook's file may hold as a list of lines."""
-    return "".join(cell["source"])
 
 
 def notebook_file(notebook: Notebook) -> bytes:
@@ -46,7 +44,7 @@ def edit_markdown(notebook: Notebook, edit: Callable[[str], str]) -> Notebook:
     """A copy of the notebook, in which `edit` has changed the text of each Markdown cell."""
     cells = [dict(cell) for cell in notebook["cells"]]
     for cell in [cell for cell in cells if cell["cell_type"] == "markdown"]:
-        cell["source"] = edit(source(cell)).splitlines(keepends=True)
+        cell["source"] = edit(cell_text(cell)).splitlines(keepends=True)
     return notebook | {"cells": cells}
 
 
@@ -89,7 +87,7 @@ def attach_pictures(cell: dict[str, Any], notebook: Path) -> None:
         attachments[name] = {kind: base64.b64encode(path.read_bytes()).decode()}
         return f"attachment:{name}"
 
-    cell["source"] = retarget(source(cell), attach).splitlines(keepends=True)
+    cell["source"] = retarget(cell_text(cell), attach).splitlines(keepends=True)
 
 
 def relinked(notebook: Notebook, name: str, places: dict[str, str]) -> bytes:

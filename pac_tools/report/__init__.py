@@ -2,18 +2,11 @@
 
 from pathlib import Path
 
-import jinja2
-
 from autograder.classroom.export import has_begun
-from autograder.core.course import Course, CourseError, write_atomically
-from autograder.feedback.markdown import STYLESHEET, safe_html
+from autograder.core.course import Course, CourseError
+from autograder.feedback.page import write_html
 from autograder.schedule.calendar import load_schedule
 from pac_tools.report.summary import most_common, slipping, summarise
-
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
-)
-TEMPLATES.filters["markdown"] = safe_html
 
 
 def write_report(course: Course, week: str | None) -> Path:
@@ -23,14 +16,9 @@ def write_report(course: Course, week: str | None) -> Path:
     weeks = [summarise(course, name) for name in names]
     if not (weeks := [each for each in weeks if each.percents]):
         raise CourseError(f"Nothing is graded yet. Run `pac grade {week or 'WEEK'}` first.")
-    page = TEMPLATES.get_template("week.html.j2" if week else "term.html.j2").render(
-        title=schedule.name,
-        style=STYLESHEET,
-        weeks=weeks,
-        go_over=most_common(weeks),
-        slipping=slipping(weeks),
-    )
     path = course.root / "reports" / f"{week or 'term'}.html"
     path.parent.mkdir(mode=0o770, exist_ok=True)  # it names students, and spells out answers
-    write_atomically(path, page.encode(errors="replace"))
+    shown = {"weeks": weeks, "go_over": most_common(weeks), "slipping": slipping(weeks)}
+    template = "week.html.j2" if week else "term.html.j2"
+    write_html(path, __package__, template, title=schedule.name, **shown)
     return path

@@ -15,15 +15,7 @@ from pac_tools.starter.files import KEPT, page, text_hash
 from pac_tools.starter.folder import CourseFolder
 from pac_tools.study.scores import load_master
 
-WELCOME = [
-    "# Studying on your own",
-    "Begin with the [start page](00-start-here.ipynb). Then take each week in this order: the "
-    "lecture, its practice questions, the problem sheet, the assignment.",
-    "You hand nothing in. The assignment's last cell gives you the hidden checks' feedback and "
-    "score, as often as you like. When you have done your best, ask there for the week's worked "
-    "solutions, and mark your own proofs by the rubric.",
-    "To come back another day, run the same `pac study` or `make lab` again. It keeps your work.",
-]
+WELCOME = Path(__file__).with_name("welcome.md").read_text("utf-8")
 
 
 def fill_folder(course: Course, root: Path, solved_week: str | None) -> str:
@@ -38,7 +30,7 @@ def fill_folder(course: Course, root: Path, solved_week: str | None) -> str:
     editions = [Edition.unverified(course, week, blank) for week, blank in blanks.items()]
     given = student_files(course, editions)
     files = {file.place: rendered(file, given) for file in given}
-    files["00-on-your-own.ipynb"] = page(WELCOME)  # by its name, the first page to open
+    files["00-on-your-own.ipynb"] = page([WELCOME])  # by its name, the first page to open
     if solved_week:
         files |= solution_files(course, solved_week)
         files[f"{solved_week}-solutions/{solved_week}-rubric.ipynb"] = _rubric(course, solved_week)

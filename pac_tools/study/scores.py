@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.checks.exercise import Verdict
 from autograder.confinement import Confinement
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, CourseError, explained
 from autograder.core.notebooks import is_test, metadata, read_notebook
 from autograder.core.versions import may_hold_work
 from autograder.engine.master import Master
@@ -57,11 +57,9 @@ def score_lines(course: Course, path: Path) -> list[str]:
     master = next((m for m in masters if is_copy(notebook, m.release, m.week)), None)
     if master is None:
         raise CourseError(f"{path} is not the notebook of an assignment, such as week01.ipynb.")
-    try:
+    with explained(f"{path.name} gets no score", Ungradable):
         work = rebuild(master, read_cells(path))
         verdicts = run_notebook(work.notebook, Sandbox(master, Confinement()))  # one's own code
-    except Ungradable as cause:
-        raise CourseError(f"{path.name} gets no score: {cause}.") from cause
     lines, score, automatic, by_hand = [], 0.0, 0.0, 0.0
     for cell in [cell for cell in work.notebook.cells if metadata(cell).get("points")]:
         name, points, shown = metadata(cell).grade_id, metadata(cell).points, "?"

@@ -14,9 +14,9 @@ import pytest
 
 from autograder.core.course import Course
 from autograder.schedule.calendar import FILE
+from pac_lib.handin.corrections import cell_text
 from pac_tools.publishing.site import Site
 from pac_tools.release.lectures import lectures_cited
-from pac_tools.release.links import source
 from tests.support import ROOT, copy_course, pac
 
 pytestmark = [pytest.mark.slow, pytest.mark.rehearsal]
@@ -28,7 +28,7 @@ def cheaply(monkeypatch):
     monkeypatch.setattr("pac_tools.release.edition.build", lambda course, week: False)
     monkeypatch.setattr("pac_tools.release.sending.copy_due_dates", lambda course: None)
     monkeypatch.setattr("pac_tools.publishing.site.pool_script", lambda week: b"")
-    monkeypatch.setattr("pac_tools.publishing.site.run_quarto", lambda *_: "")
+    monkeypatch.setattr("pac_tools.publishing.site.quarto_version", lambda *_: "")
     monkeypatch.setattr("pac_tools.publishing.site.add_frames", lambda *_: None)
     monkeypatch.setattr("pac_tools.publishing.decks.run_steps", lambda *a: [[]] * len(a[2]))
     monkeypatch.setattr(Site, "_render", lambda site, project, *_: project)
@@ -51,7 +51,7 @@ def test_a_syllabus_goes_out_with_no_dead_link_or_reference(name, cheaply, tmp_p
     assert sorted(int(p.name[:2]) for p in tmp_path.glob("laptop/*/[01]?-*.ipynb")) == [0, *taught]
     for path in tmp_path.glob("laptop/**/*.ipynb"):
         cells = json.loads(path.read_bytes())["cells"]
-        for text in [source(cell) for cell in cells if cell["cell_type"] == "markdown"]:
+        for text in [cell_text(cell) for cell in cells if cell["cell_type"] == "markdown"]:
             for target in re.findall(r"\]\(([^():]+\.(?:ipynb|md|png))[#)]", text):
                 assert (path.parent / unquote(target)).exists(), (path.name, target)
             if lectures_cited(text) - {0, *taught}:

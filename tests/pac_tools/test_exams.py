@@ -54,7 +54,7 @@ def whole(tmp_path):
 def unchecked(whole, monkeypatch):
     """That course, whose PDFs hold their Markdown, and whose references are taken on trust."""
     monkeypatch.setattr(printing, "_typeset", lambda course, source, size: source.encode())
-    monkeypatch.setattr("pac_tools.publishing.quarto.find_quarto", lambda: "quarto")
+    monkeypatch.setattr("pac_tools.publishing.quarto.quarto_version", lambda: "quarto")
     monkeypatch.setattr("pac_tools.references.require_sound", lambda *given, **named: None)
     return whole
 

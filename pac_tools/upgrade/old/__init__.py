@@ -13,22 +13,24 @@ from typing import Any
 from nbgrader.utils import parse_utc
 from sqlalchemy import make_url
 
-from autograder.checks.loading import check_files, checks_digest
+from autograder.checks.loading import check_files, checks_digest, graded_cells
 from autograder.core.course import Course, CourseError, write_atomically
-from autograder.core.decisions import EXTENSION, UNDECIDED, Log, read_logs, save_logs
+from autograder.core.decisions import EXTENSION, read_logs, save_logs
 from autograder.core.digests import digest, file_digest
-from autograder.core.notebooks import is_answer, is_test, metadata, read_notebook
+from autograder.core.notebooks import is_answer, metadata, read_notebook
 from autograder.core.records import read_record, record_names, write_record
 from autograder.engine.master import parts
-from autograder.grading.rows import Rows, read_rows
+from autograder.grading.marks import Marks
+from autograder.grading.rows import Rows, read_rows, take_outside_marks
 from autograder.schedule.calendar import read_settings
+from pac_lib.handin.corrections import cell_text
 from pac_tools.building.file_text import file_text
 from pac_tools.exams.history import History, Sitting
 from pac_tools.exams.questions import ExamQuestion
 from pac_tools.new_course import MADE_WITH
 from pac_tools.release.edition import content_hash
 from pac_tools.release.lectures import read_lectures
-from pac_tools.release.links import notebook_file, source
+from pac_tools.release.links import notebook_file
 from pac_tools.upgrade.old.layout import BACKUP, CODE, MOVED, Layout
 
 PROOF = re.compile(r"Question \d+: ([^:]+?) \(\d+ points; ((\d+)\.\d+) in the bank\)")
@@ -103,7 +105,7 @@ def _convert_reports(layout: Layout, week: str) -> None:
             _add_evidence(course, week, student, report)
         if report.get("checks") in old:
             report["checks"] = new
-        kept = {key: report[key] for key in report if key not in ("answers", "changed")}
+        kept = {key: report[key] for key in report if key not in ("answers", "changed", "notebook")}
         write_record(course, name, kept)
 
 
@@ -115,23 +117,18 @@ def _old_checks_digests(layout: Layout, week: str) -> list[str]:
     files = {name.removeprefix("autograder/"): digest(layout.files[name]) for name in code + data}
     extras = course.week_files(week)
     files |= {name: file_digest(path) for name, path in extras.items()}
-    cells_2, cells_1 = [], []
-    for cell in read_notebook(course.notebook("source", week)).cells:
-        grade_id, points = metadata(cell).get("grade_id"), metadata(cell).get("points")
-        if is_answer(cell) or (points and cell.cell_type != "code"):
-            cells_2.append([grade_id, float(points or 0), cell.cell_type])
-        elif grade_id and cell.cell_type == "code" and (points or not is_test(cell)):
-            lines = [line.rstrip() for line in cell.source.splitlines()]
-            lines = [line for line in lines if line and not line.lstrip().startswith("#")]
-            cells_2.append([grade_id, float(points or 0), lines])
-        if grade_id:
-            cells_1.append([grade_id, points, "" if is_answer(cell) else cell.source])
-    hashed: list[list[Any]] = [[cells_2, files]]
+    master = read_notebook(course.notebook("source", week))
+    hashed: list[list[Any]] = [[graded_cells(master), files]]
     # 1.0.0 hashed two files alone, so its hash holds only while the others are the installed ones.
     two = [f"autograder/{kind}/{week}.py" for kind in ("exercises", "probes")]
     others = [name for name in code + data if name not in two]
     if not extras and all(layout.files[name] == layout.installed.get(name) for name in others):
-        hashed.append([cells_1, [files.get(name.removeprefix("autograder/"), "") for name in two]])
+        cells = [
+            [metadata(c).grade_id, metadata(c).get("points"), "" if is_answer(c) else c.source]
+            for c in master.cells
+            if metadata(c).get("grade_id")
+        ]
+        hashed.append([cells, [files.get(name.removeprefix("autograder/"), "") for name in two]])
     return [digest(json.dumps([*h, course.config.Limits], sort_keys=True).encode()) for h in hashed]
 
 
@@ -153,7 +150,7 @@ def _convert_edition(layout: Layout, week: str) -> None:
 
 def _texts(notebooks: dict[str, Any]) -> list[str]:
     cells = [c for name in notebooks if "course/00" not in name for c in notebooks[name]["cells"]]
-    return [source(cell) for cell in cells]
+    return [cell_text(cell) for cell in cells]
 
 
 def _log_extensions(course: Course, week: str) -> None:
@@ -195,12 +192,16 @@ def _add_evidence(course: Course, week: str, student: str, report: dict[str, Any
         }
         logs = read_logs(course, gradebook, week, [student])
         logs[student].stamp = report["stamp"] = digest(json.dumps(report["evidence"]).encode())
-        _log_marks(logs[student], course, week, rows, report)
+        for part in parts(read_notebook(course.notebook("source", week))):
+            if seen := report["evidence"].get(part.grade_id):
+                is_flagged = rows.grades[part.grade_id].needs_manual_grade
+                if is_flagged and part.grade_id in report["changed"]:
+                    seen = seen | {"submission": "", "answer": "an earlier one"}
+                take_outside_marks(Marks(logs[student], part, seen, []), rows, by="")
         save_logs(course, gradebook, week, logs)
     notebook = json.loads(path.read_bytes())
     notebook["metadata"].setdefault("pac", {})["stamp"] = report["stamp"]
-    write_atomically(path, text := notebook_file(notebook))
-    report["notebook"] = digest(text)
+    write_atomically(path, notebook_file(notebook))
 
 
 def _has_its_scores(rows: Rows, mistakes: dict[str, str], cells: dict[str, Any]) -> bool:
@@ -213,27 +214,3 @@ def _has_its_scores(rows: Rows, mistakes: dict[str, str], cells: dict[str, Any])
         if points and (row.auto_score == points) == bool(mistake):
             return False
     return True
-
-
-def _log_marks(log: Log, course: Course, week: str, rows: Rows, report: dict[str, Any]) -> None:
-    """Log the gradebook's marks and comments, each with what its marker is known to have seen."""
-    for part in parts(read_notebook(course.notebook("source", week))):
-        if not (row := rows.grades.get(part.grade_id)):
-            continue
-        seen = report["evidence"][part.grade_id]
-        if row.needs_manual_grade:  # whatever the row holds, nobody has approved it
-            seen = seen | {"doubt": ""}
-            if part.grade_id in report["changed"]:
-                seen |= {"submission": "", "answer": "an earlier one"}
-        comment = rows.comments.get(part.answer_id) if part.points else None
-        text = comment and comment.manual_comment
-        values = {
-            f"mark {part.grade_id}": {"score": row.manual_score, "extra": row.extra_credit or None},
-            f"comment {part.answer_id}": {"text": text or None},
-        }
-        for about, value in values.items():
-            given = {key: entry for key, entry in value.items() if entry is not None}
-            # A part in doubt whose flag was cleared has been looked at, and needs no score.
-            is_approved = about.startswith("mark") and seen["doubt"]
-            if (given or is_approved) and log.latest(about) is UNDECIDED:
-                log.add(about, given, by="", evidence=seen)

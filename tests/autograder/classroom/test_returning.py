@@ -7,7 +7,7 @@ from nbgrader.auth import Authenticator
 from nbgrader.exchange import default as nbgrader
 
 from autograder.classroom.returning import return_feedback
-from autograder.core.course import quiet_log, write_atomically
+from autograder.core.course import QUIET_LOG, write_atomically
 from tests.autograder.classroom.files import collect, hand_in, zipped
 from tests.support import pac
 
@@ -29,7 +29,7 @@ def test_a_student_fetches_feedback_under_the_name_they_submitted(course, tmp_pa
     def run(step, student="*", **options):
         coursedir = course.coursedir("week01", student)
         options |= {"cache": str(tmp_path / "cache"), "assignment_dir": str(tmp_path / "home")}
-        made = step(coursedir, Authenticator(), config=course.config, log=quiet_log(), **options)
+        made = step(coursedir, Authenticator(), config=course.config, log=QUIET_LOG, **options)
         for stage in (made.set_timestamp, made.init_src, made.init_dest, made.copy_files):
             stage()  # `start` would run `pac` in place of the staff's steps
 

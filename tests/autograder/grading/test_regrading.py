@@ -139,7 +139,8 @@ def test_unseeded_code_gives_the_same_outputs_twice(course):
 
 
 def test_a_submission_that_takes_too_long_in_all_gets_no_score(course):
-    submit(course, "a", quick(course))
+    busy = "import time\nend = time.process_time() + 0.6\nwhile time.process_time() < end: pass"
+    submit(course, "a", quick(course, experiment=busy))
     pac(course, "build")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("autograder.engine.kernel.SUBMISSION_SECONDS", 0.1)

@@ -1,7 +1,7 @@
 import pytest
 
 from autograder.core.course import CourseError
-from pac_tools.publishing.quarto import find_quarto, run_quarto
+from pac_tools.publishing.quarto import quarto_version, render
 
 
 @pytest.mark.parametrize(
@@ -18,12 +18,11 @@ def test_an_unusable_quarto_is_named_with_the_cure(tmp_path, monkeypatch, script
         (tmp_path / "quarto").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CourseError, match=f"(?s){complaint}.*conda install"):
-        find_quarto()
+        quarto_version()
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("quarto")
-def test_a_failure_quotes_quarto(tmp_path):
-    (tmp_path / "page.typ").write_text("#no-such-function()")
+def test_a_failure_quotes_quarto():
     with pytest.raises(CourseError, match="unknown variable: no-such-function"):
-        run_quarto(tmp_path, "typst", "compile", "page.typ")
+        render({"page.typ": b"#no-such-function()"}, "typst compile page.typ")

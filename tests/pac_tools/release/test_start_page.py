@@ -6,10 +6,10 @@ import shutil
 
 import pytest
 
+from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.release.lectures import lectures_cited, read_lectures
-from pac_tools.release.links import source
 from tests.support import ROOT
 from tests.tiny_course import write_notebook
 
@@ -31,7 +31,7 @@ def start_page(course, syllabus):
     (course.root / "course/schedule.toml").write_text(f"syllabus = {syllabus}\n{text}")
     page = read_lectures(course, "week01")[PAGE]
     assert {cell["cell_type"] for cell in page["cells"]} == {"markdown"}
-    return "\n".join(map(source, page["cells"])), Chapter(PAGE, json.loads(json.dumps(page)))
+    return "\n".join(map(cell_text, page["cells"])), Chapter(PAGE, json.loads(json.dumps(page)))
 
 
 @pytest.mark.parametrize(
