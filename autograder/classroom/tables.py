@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from autograder.core.course import CourseError, explained, write_atomically
+from autograder.core.course import CourseError, write_atomically
 
 MAX_BYTES = 20_000_000
 SEPARATORS = ",;\t|"
@@ -175,7 +175,11 @@ def write_table(path: Path, rows: Iterable[Row], encoding: str = "utf-8-sig") ->
     """Write a CSV file. Without the byte-order mark of the default, Excel misreads accents."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    if path.exists() and not path.is_file():
-        raise CourseError(f"{path} is not a plain file, so nothing was written to it.")
-    with explained(f"{path} cannot be written", OSError):
+    try:
+        if path.exists() and not path.is_file():
+            raise CourseError(f"{path} is not a plain file, so nothing was written to it.")
         write_atomically(path, text.getvalue().encode(encoding))
+    except OSError as error:
+        is_blocked = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = "a file stands where a folder must" if is_blocked else error.strerror
+        raise CourseError(f"{path} cannot be written: {cause}.") from error

@@ -3,7 +3,6 @@
 import re
 import shlex
 from collections.abc import Callable
-from functools import partial
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -28,7 +27,7 @@ from pac_tools.publishing.markup import (
     raw,
     replace_formulas,
 )
-from pac_tools.publishing.running import run_cell, run_steps
+from pac_tools.publishing.running import run_steps
 from pac_tools.release.lectures import without_left_out
 
 Lectures = Callable[[], list[Chapter]]  # they are read only if a deck borrows a statement
@@ -104,7 +103,7 @@ def _filled(course: Course, chapter: Chapter, lectures: Lectures, path: str, tex
         return "" if part[0].startswith("<!--") else part[0]
 
     blocks = [part for part in PART.finditer(text) if part["python"]]
-    steps = [(place(part), partial(run_cell, part["python"])) for part in blocks]
+    steps = [(place(part), part["python"]) for part in blocks]
     outputs = iter(run_steps(course, f"deck/{chapter.name}", steps) if steps else [])
     # Without an empty line before its end, a div loses its last paragraph's <p>.
     filled = re.sub(r"(?m)^:::+ *$", r"\n\g<0>", PART.sub(put_in, text))

@@ -4,11 +4,12 @@ import io
 import itertools
 import math
 import re
-from functools import partial
+from base64 import b64decode
 from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
@@ -19,11 +20,11 @@ from pac_lib.widgets import Explorer
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.files import Files
 from pac_tools.publishing.markup import fill, parse
-from pac_tools.publishing.running import Step, run_cell, run_steps
+from pac_tools.publishing.running import IN_KERNEL, run_steps
 
 Labels = dict[str, list[str]]  # the options of each control, by its name
 MOST_FRAMES = 100  # for one set of controls
-DPI = 130
+DPI, FRAMES = 130, "application/x.pac-frames+json"
 NOT_RUN = {"raises-exception", "not-for-frames"}
 
 _widgets: list[ipywidgets.Widget] = []  # that the lecture has made since frames were last drawn
@@ -33,37 +34,41 @@ def add_frames(course: Course, chapter: Chapter) -> None:
     """Run the lecture as far as its last controls, and put frames in the place of their stills."""
     if not (controls := {cell.number: cell for cell in chapter.cells if cell.kind == "controls"}):
         return
-    steps: list[Step] = [(chapter.path, partial(_watch_widgets))]
+    steps = [(chapter.path, IN_KERNEL.format("drawing", "watch()"))]
     paragraph = ""
     for number, cell in enumerate(chapter.notebook["cells"][: max(controls)], 1):
         place, tags = f"Cell {number} of {chapter.path}", cell.get("metadata", {}).get("tags", [])
         if cell["cell_type"] != "code":
             paragraph = cell_text(cell).strip().rpartition("\n\n")[2].replace("{,}", ",")
         elif NOT_RUN.isdisjoint(tags):
-            steps.append((place, partial(run_cell, cell_text(cell), shows_result=False)))
+            steps.append((place, cell_text(cell)))
         if number in controls:
             asked = re.findall(r"\d+(?:[.,]\d+)*", paragraph)
-            steps.append((place, partial(_draw_new_controls, tags, asked, MOST_FRAMES)))
+            call = f"show_frames({tags}, {asked}, {MOST_FRAMES})"
+            steps.append((place, IN_KERNEL.format("drawing", call)))
     results = run_steps(course, f"frames/{chapter.name}", steps)
-    drawn = [result for result in results if isinstance(result, tuple)]
+    drawn = [out["data"][FRAMES] for out in sum(results, []) if FRAMES in out.get("data", {})]
     for each, (html, files) in zip(controls.values(), drawn, strict=True):
         soup = parse(each.html)
         for still in soup.select(".still"):
             still.decompose()
         each.html = str(soup) + html
-        chapter.files |= files
+        chapter.files |= {name: b64decode(data) for name, data in files.items()}
 
 
-def _watch_widgets() -> None:
+def watch() -> None:
+    """In the lecture's kernel: note each widget that is made from now on."""
     ipywidgets.Widget.on_widget_constructed(_widgets.append)
 
 
-def _draw_new_controls(tags: list[str], asked: list[str], most: int) -> tuple[str, Files]:
+def show_frames(tags: list[str], asked: list[str], most: int) -> None:
+    """In the lecture's kernel: display the HTML and the frames of the newest controls."""
     words = [tag.split(":")[1].split() for tag in tags if re.match(r"frames: *\S", tag)]
     tagged, files = {name: labels for name, *labels in words}, Files()
     explorers = [widget for widget in _widgets if isinstance(widget, Explorer)]
     _widgets.clear()
-    return "".join(_draw(each, files, tagged, asked, most) for each in explorers), files
+    html = "".join(_draw(each, files, tagged, asked, most) for each in explorers)
+    display({FRAMES: [html, files]}, raw=True)  # Jupyter sends bytes as base64
 
 
 def _draw(explorer: Explorer, files: Files, tagged: Labels, asked: list[str], most: int) -> str:

@@ -1,117 +1,82 @@
-"""Run a lecture's or a deck's code in a process of its own, unless the last result still holds."""
+"""Run a lecture's or a deck's code in a Jupyter kernel, unless the last result still holds."""
 
-import gc
-import io
 import json
-import multiprocessing
 import os
 import re
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stdout, suppress
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
-import matplotlib
-import psutil
-from IPython.core.interactiveshell import InteractiveShell
-from jupyter_client.jsonutil import json_default
-from traitlets.config import Config
+from IPython.display import display
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
-from autograder.core.course import Course, CourseError
+from autograder.core.course import Course, explained
+from autograder.engine.outputs import errors_in
 from pac_tools.publishing.files import cached
 
-Step = tuple[str, partial[Any]]  # a place, such as a cell, and what the process is to do for it
+Step = tuple[str, str]  # a place, such as a cell, and its code
 SECONDS_FOR_A_STEP = 1200
-READING = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 FILE_NAME = re.compile(r"""["']([^"'\n]{1,200}\.\w+)["']""")
-# Loading the libraries takes longer than most decks' code. Only on Linux do they survive a fork.
-PROCESSES = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-PROCESSES.set_forkserver_preload(["pac_tools.publishing.drawing", "scipy.stats"])
-
-_read: set[str] = set()  # the files that this process's code has opened or named
+READING = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+IN_KERNEL = "from pac_tools.publishing import {0} as _ours; _ours.{1}"  # a module, and a call
+_read: set[str] = set()  # in a kernel, the files that it has opened
 
 
 def run_steps(course: Course, job: str, steps: list[Step]) -> list[Any]:
-    """What the steps return in course/, or did last time if all that they read is unchanged."""
-    folder = course.root / "course"
+    """Each step's outputs in course/, or those of last time if all that they read is unchanged."""
+    folder, code = course.root / "course", [source for _, source in steps]
 
-    def is_fresh(results: list[Any]) -> bool:
-        return all(_size_and_time(path) == then for path, then in results[-1].items())
+    def run() -> tuple[list[Any], dict[str, str]]:
+        first, last = [(job, IN_KERNEL.format("running", call)) for call in ("watch()", "tell()")]
+        _, *outputs, [told] = _in_kernel(folder, [first, *steps, last])
+        # A library in C reads without Python's knowing, so the files that the code names count too.
+        names = told["data"]["application/json"] + FILE_NAME.findall("\n".join(code))
+        paths = {os.path.normpath(folder / name) for name in names} - {str(folder)}
+        return outputs, {p: _state(p) for p in paths if not re.match("/(proc|sys|dev)/", p)}
 
-    inputs = folder, [step.args for _, step in steps]
-    all_steps = [*steps, (job, partial(_files_read, str(folder)))]
-    return cached(course, job, inputs, partial(_in_new_process, folder, all_steps), is_fresh)[:-1]
+    def is_fresh(result: Any) -> bool:
+        return all(_state(path) == then for path, then in result[1].items())
 
-
-def _in_new_process(folder: Path, steps: list[Step]) -> list[Any]:
-    with ProcessPoolExecutor(1, PROCESSES) as pool:
-        process, results = psutil.Process(pool.submit(_start, folder).result()), []
-        try:
-            for place, step in steps:  # noqa: B007
-                results.append(pool.submit(step).result(SECONDS_FOR_A_STEP))
-        except Exception as error:
-            why = error if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"
-            raise CourseError(f"{place} failed when it was run: {why}") from error
-        finally:  # or the workers that a lecture started would be waited for
-            with suppress(psutil.NoSuchProcess):
-                for each in [process, *process.children(recursive=True)]:
-                    each.terminate()
-    return results
+    return cached(course, job, (folder, code), run, is_fresh)[0]
 
 
-def _start(folder: Path) -> int:
-    """Make this process behave as a notebook's kernel does, and return its id."""
+def _in_kernel(folder: Path, steps: list[Step]) -> list[Any]:
+    notebook = new_notebook(cells=[new_code_cell(source) for _, source in steps])
+    # Whatever kernels are installed, it is this Python's.
+    ours = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(notebook, ours, timeout=SECONDS_FOR_A_STEP, allow_errors=True)
+    client.shutdown_kernel = "immediate"  # or the workers that a lecture started are waited for
+    with client.setup_kernel(cleanup_kc=True, cwd=str(folder), stdout=DEVNULL, stderr=DEVNULL):
+        for number, (place, _) in enumerate(steps):
+            with explained(f"{place} failed when it was run", RuntimeError, TimeoutError):
+                if errors := errors_in(client.execute_cell(notebook.cells[number], number).outputs):
+                    raise RuntimeError(errors[0])
+    return json.loads(json.dumps([cell.outputs for cell in notebook.cells]))
+
+
+def watch() -> None:
+    """In a kernel: note each file that is opened from now on."""
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event in READING and isinstance(arguments[0], str | os.PathLike):
             _read.add(os.path.abspath(arguments[0]))
 
-    os.chdir(folder)
-    sys.path.insert(0, "")
-    multiprocessing.set_start_method(None, force=True)
-    matplotlib.use("inline")
-    for stream in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.enable_gui = shell.displayhook.write_output_prompt = lambda gui=None: None
-    gc.freeze()  # drawing makes much garbage, and the libraries need not be searched for it
     sys.addaudithook(note)
-    return os.getpid()
 
 
-def run_cell(code: str, shows_result: bool = True) -> list[dict[str, Any]]:
-    """A step that runs a cell, and returns its outputs in a notebook's format."""
-    outputs: list[dict[str, Any]] = []
-
-    def show(data: dict[str, Any], *_: Any, **__: Any) -> None:
-        outputs.append({"output_type": "stream", "name": "stdout", "text": printed.getvalue()})
-        outputs.extend([{"output_type": "display_data", "data": data}] if data else [])
-        printed.truncate(printed.seek(0))
-
-    shell: Any = InteractiveShell.instance()
-    shell.display_pub.publish = shell.displayhook.write_format_data = show
-    shell.display_pub.clear_output = lambda wait=False: outputs.clear()
-    _read.update(FILE_NAME.findall(code))  # a library in C reads without Python's knowing
-    with redirect_stdout(io.StringIO()) as printed:
-        result = shell.run_cell(code, store_history=True, silent=not shows_result)
-    if error := result.error_before_exec or result.error_in_exec:
-        raise CourseError(f"{type(error).__name__}: {error}")
-    show({})
-    return json.loads(json.dumps(outputs, default=json_default))
-
-
-def _files_read(folder: str) -> dict[str, str]:
-    """The size and time of each file that this process has read, modules included."""
+def tell() -> None:
+    """In a kernel: display those files, and its modules. Every import lists sys.path's folders."""
     modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if module]
-    paths = {os.path.abspath(name) for name in [*_read, *modules] if name}
-    paths -= {folder, *sys.path}  # every import lists these folders
-    return {p: _size_and_time(p) for p in paths if not p.startswith(("/proc/", "/sys/", "/dev/"))}
+    display({"application/json": [*{*_read, *modules} - {None, *sys.path}]}, raw=True)
 
 
-def _size_and_time(path: str) -> str:
-    with suppress(OSError):
+def _state(path: str) -> str:
+    with suppress(OSError, ValueError):
         status = os.stat(path)
         return f"{status.st_size} {status.st_mtime_ns}"
     return "missing"

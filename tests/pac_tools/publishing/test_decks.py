@@ -52,7 +52,7 @@ def deck(path):
     blocks = []
 
     def put_aside(course, job, steps):
-        blocks.extend((place, *step.args) for place, step in steps)
+        blocks.extend(steps)
         return [[]] * len(steps)
 
     with pytest.MonkeyPatch.context() as patch:

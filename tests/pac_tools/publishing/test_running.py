@@ -1,7 +1,5 @@
 """A deck's or a lecture's code runs as it would in a notebook."""
 
-from functools import partial
-
 import pytest
 
 from autograder.core.course import Course, CourseError
@@ -16,7 +14,7 @@ PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
 @pytest.fixture
 def run(tmp_path):
     def shown(*cells):
-        steps = [(f"Cell {n}", partial(running.run_cell, code)) for n, code in enumerate(cells, 1)]
+        steps = [(f"Cell {n}", code) for n, code in enumerate(cells, 1)]
         results = running.run_steps(Course(tmp_path), "job", steps)
         return [parse(outputs_html(outputs, {})) for outputs in results]
 
@@ -53,12 +51,12 @@ def test_workers_run_a_cells_function_and_are_not_waited_for(run):
     [
         ("class Own(Exception): pass\nraise Own('no')", "Own: no"),
         ("1 +", "SyntaxError"),
-        ("input()", "EOFError"),
-        ("import os\nos._exit(1)", "terminated abruptly"),
-        ("import time\ntime.sleep(3000)", "TimeoutError"),
+        ("input()", "StdinNotImplementedError"),
+        ("import os\nos._exit(1)", "Kernel died"),
+        ("import time\ntime.sleep(3000)", "timed out"),
     ],
 )
 def test_a_failure_names_its_cell(run, monkeypatch, code, why):
-    monkeypatch.setattr(running, "SECONDS_FOR_A_STEP", 3 if why == "TimeoutError" else 60)
+    monkeypatch.setattr(running, "SECONDS_FOR_A_STEP", 3 if why == "timed out" else 60)
     with pytest.raises(CourseError, match=f"Cell 1 failed when it was run: .*{why}"):
         run(code, "1")
