@@ -13,7 +13,7 @@ from autograder.core.course import CONFIG, Course, CourseError
 ROLES = {
     "For learners": "study check",
     "For all staff": "lab demo status",
-    "For instructors": "init build renumber release extend slides publish exam report upgrade",
+    "For instructors": "init build renumber release extend publish exam report upgrade",
     "For TAs": "roster collect grade mark adjust history feedback export",
 }
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

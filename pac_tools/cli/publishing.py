@@ -34,22 +34,6 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
 
 
 @main.command(cls=InCourse)
-@click.argument("lecture")
-def slides(course: Course, lecture: str) -> None:
-    """Build one lecture's deck, and check that its slides fit.
-
-    slides/NN-name/ gets the deck and its PDF, from the lecture and its .qmd as they stand.
-    Controls are still pictures here; `pac publish` makes them move.
-    """
-    from pac_tools.publishing.browser import preview
-
-    name, problems = preview(course, lecture)
-    click.echo(f"slides/{name}/ has index.html and slides.pdf.")
-    if problems:
-        raise click.ClickException("\n".join(["Some slides need mending.", *problems]))
-
-
-@main.command(cls=InCourse)
 @click.argument("name", type=str.lower)
 @click.option("--weeks", metavar="1-6", help="The weeks to ask about, such as 7 or 1-4,6.")
 @click.option("--minutes", type=click.IntRange(5, 600), metavar="N", help="How long it lasts.")

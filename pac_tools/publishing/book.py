@@ -120,14 +120,6 @@ def book_page(chapter: Chapter, html: str) -> str:
     return "\n\n".join([*parts, raw(pending)])
 
 
-def finished(project: Files, chapters: list[Chapter]) -> Files:
-    """The site in a project that Quarto has rendered."""
-    names = [name for name in project if name.startswith("_site/") and not name.endswith(".map")]
-    files = {name.removeprefix("_site/"): project[name] for name in names}
-    files["search.json"] = search_index(files["search.json"], chapters)
-    return without_unused_styles(files)
-
-
 def search_index(quartos: bytes, chapters: list[Chapter]) -> bytes:
     """Quarto's index and the statements, whose names weigh most because they are all the title."""
     entries = []

@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from collections.abc import Callable
 from itertools import pairwise
 from urllib.parse import unquote
 
@@ -30,7 +29,6 @@ from pac_tools.publishing.markup import (
 from pac_tools.publishing.running import run_steps
 from pac_tools.release.lectures import without_left_out
 
-Lectures = Callable[[], list[Chapter]]  # they are read only if a deck borrows a statement
 HEADER = re.compile(r"\s*---\n(.*?)\n---\n", re.S)
 # Other code is matched only to be passed over. A comment goes, or it could make an empty slide.
 PART = re.compile(
@@ -47,7 +45,7 @@ HEADINGS = "h1, h2, h3, h4"
 WRAPPED = {"fragment": '<div class="fragment">{}</div>', "notes": '<aside class="notes">{}</aside>'}
 
 
-def deck_source(course: Course, chapter: Chapter, lectures: Lectures) -> bytes:
+def deck_source(course: Course, chapter: Chapter, lectures: list[Chapter]) -> bytes:
     """The deck as Markdown. Its pictures join `chapter.files`, and `lectures` lend statements."""
     path, own = chapter.path.removesuffix(".ipynb") + ".qmd", {}
     if (course.root / path).exists():
@@ -78,7 +76,7 @@ def title_and_byline(course: Course) -> tuple[str, str]:
     return " · ".join(title), " · ".join(byline)
 
 
-def _filled(course: Course, chapter: Chapter, lectures: Lectures, path: str, text: str) -> str:
+def _filled(course: Course, chapter: Chapter, lectures: list[Chapter], path: str, text: str) -> str:
     def place(part: re.Match[str]) -> str:
         line = text.count("\n", 0, part.start()) + 1
         return f"Line {line} of {path}"
@@ -121,11 +119,11 @@ def _with_left_out_named(text: str, taught: list[str]) -> str:
     return "".join(slides)
 
 
-def _statement(name: str, chapter: Chapter, lectures: Lectures) -> str:
+def _statement(name: str, chapter: Chapter, lectures: list[Chapter]) -> str:
     def named(lecture: Chapter) -> list[str]:
         return [html for names, html in lecture.statements if anchor(name) in map(anchor, names)]
 
-    found = named(chapter) or [each.macros + html for each in lectures() for html in named(each)]
+    found = named(chapter) or [each.macros + html for each in lectures for html in named(each)]
     if len(found) != 1:
         known = "; ".join(names[0] for names, _ in chapter.statements) or "none"
         how_many = "more than one statement is" if found else "no statement is"

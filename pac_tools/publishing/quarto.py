@@ -45,3 +45,9 @@ def render(files: Files, *commands: str) -> Files:
                 ending = "\n".join(said.splitlines()[-LINES_SHOWN:])
                 raise CourseError(f"`quarto {command[1]}` failed:\n{ending}")
         return read_folder(Path(folder))
+
+
+def site_in(project: Files) -> Files:
+    """The site in a project that Quarto has rendered."""
+    names = [name for name in project if name.startswith("_site/") and not name.endswith(".map")]
+    return {name.removeprefix("_site/"): project[name] for name in names}

@@ -12,8 +12,8 @@ from autograder.core.course import Course, CourseError
 from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule, unmet_needs
 from pac_tools.building.leaks import Secrets
-from pac_tools.publishing.book import book_page, chapter_html, finished, link_targets
-from pac_tools.publishing.browser import print_decks, served_assets
+from pac_tools.publishing import book
+from pac_tools.publishing.browser import make_deck, served_assets
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.publishing.decks import deck_source, title_and_byline
 from pac_tools.publishing.drawing import add_frames
@@ -21,7 +21,7 @@ from pac_tools.publishing.files import LISTING, PACKAGE, Files, cached, read_fol
 from pac_tools.publishing.markup import fill
 from pac_tools.publishing.practice import pool_script
 from pac_tools.publishing.printing import PrintedChapter, make_pdf
-from pac_tools.publishing.quarto import quarto_version, render
+from pac_tools.publishing.quarto import quarto_version, render, site_in
 from pac_tools.publishing.standalone import file_name, standalone_files
 from pac_tools.references import require_sound
 from pac_tools.release.edition import Edition, require_same_numbers
@@ -39,7 +39,7 @@ class Site:
         self, course: Course, everything: bool, url: str | None, say: Callable[[str], None]
     ) -> None:
         self.course, self.say, self.folder = course, say, course.root / "site"
-        self.quarto = quarto_version()
+        self.tools = quarto_version(), read_folder(PACKAGE, "*.py", "assets/*")
         is_in_use = self.folder.is_file() or (self.folder / "index.html").exists()
         if is_in_use and not (self.folder / LISTING).exists():
             raise CourseError(f"{self.folder} was not made by `pac publish`. Move it away first.")
@@ -50,23 +50,22 @@ class Site:
 
     def publish(self) -> None:
         """site/ is touched last, so it stays as it was if anything fails."""
-        self.say("Drawing the frames and the slides' pictures.")
+        self.say("Drawing the frames, and making the slides.")
         pool = ThreadPoolExecutor(min(cpu_count(), MOST_AT_ONCE))
         try:
             drawn = pool.map(self._draw, self.chapters)  # while the weeks are verified
             notebooks = self._notebooks()
-            decks = {name: text for deck in drawn for name, text in deck.items()}
+            files = {name: data for deck in drawn for name, data in deck.items()}
         finally:
             pool.shutdown(cancel_futures=True)
         wheel = next(name.split("/")[-1] for name in notebooks if name.endswith(".whl"))
-        project, files = decks | self._book(wheel), served_assets()
+        project, files = self._book(wheel), files | served_assets()
         for chapter in self.chapters:
             files |= chapter.files
             for week in [cell.source for cell in chapter.cells if cell.kind == "practice"]:
                 files[f"practice/{week}.js"] = pool_script(int(week))
-        tools = self.quarto, read_folder(PACKAGE, "*.py", "assets/*")
-        inputs = tools, self.url, project, [files[name] for name in files if "practice" in name]
-        files |= cached(self.course, "site", inputs, partial(self._render, project, files))
+        inputs = self.tools, self.url, project, [files[n] for n in files if "practice" in n]
+        files |= cached(self.course, "site", inputs, partial(self._render, project))
         self._refuse_leaks(files)
         state = "is ready" if update_folder(self.folder, notebooks | files) else "was up to date"
         write_record(self.course, "site", {"url": self.url})
@@ -76,14 +75,21 @@ class Site:
             self.say(NO_ADDRESS)
 
     def _draw(self, chapter: Chapter) -> Files:
-        """Give the chapter its frames, and return its deck for Quarto if it is a lecture."""
+        """Give the chapter its frames, and return its deck's files if it is a lecture."""
         add_frames(self.course, chapter)
         if chapter.kind != "lecture":
             return {}
         code = [cell for cell in chapter.notebook["cells"] if cell["cell_type"] == "code"]
         if code and not any(cell.get("outputs") for cell in code):
             self.say(f"{chapter.path} was saved without outputs, so it has no figures.")
-        return {f"{chapter.name}-slides.md": deck_source(self.course, chapter, self.lectures.copy)}
+        name, source = f"{chapter.name}-slides", deck_source(self.course, chapter, self.lectures)
+        make = partial(make_deck, name, source, chapter.files)
+        deck, problems = cached(self.course, name, (self.tools, source), make)
+        for problem in problems:
+            if "”: a formula is broken" in problem:
+                raise CourseError(f"{name}.html: {problem}")
+            self.say(f"{name}.html: {problem}")
+        return deck
 
     def _notebooks(self) -> Files:
         """The files to download. A week that is not out yet is verified first."""
@@ -106,41 +112,33 @@ class Site:
 
     def _book(self, wheel: str) -> Files:
         """What Quarto makes the pages from."""
-        places = link_targets(self.chapters)
+        places = book.link_targets(self.chapters)
         for e in self.editions:
             places[f"release/{e.week}/{e.week}.ipynb"] = f"notebooks/{e.week}.ipynb"
             places |= {path: f"notebooks/{quote(file_name(e, path))}" for path in e.files}
-        self.pages = {chapter: chapter_html(chapter, places) for chapter in self.chapters}
+        self.pages = {chapter: book.chapter_html(chapter, places) for chapter in self.chapters}
         kinds = {chapter.kind for chapter in self.chapters}
         pages = {kind: [c for c in self.chapters if c.kind == kind] for kind in kinds}
         title, byline = title_and_byline(self.course)
         about = {"title": title, "byline": byline, "url": self.url, "pages": pages, "wheel": wheel}
         downloads = fill("downloads.md", editions=self.editions, file_name=file_name, **about)
-        texts = {f"{c.name}.md": book_page(c, html) for c, html in self.pages.items()}
+        texts = {f"{c.name}.md": book.book_page(c, html) for c, html in self.pages.items()}
         texts["downloads.md" if "home" in pages else "index.md"] = downloads
         texts["_quarto.yml"] = fill("_quarto.yml", **about)
         return {name: text.encode() for name, text in texts.items()}
 
-    def _render(self, project: Files, shown: Files) -> Files:
-        """The pages, the decks and all the PDFs. `shown` is what the decks load."""
-        self.say("Making the pages, the slides and the PDFs.")
+    def _render(self, project: Files) -> Files:
+        """The pages, and the PDFs of the book and the sheets."""
+        self.say("Making the pages and the PDFs.")
         about = title_and_byline(self.course)
-        decks = [f"{chapter.name}-slides.html" for chapter in self.lectures]
         with ThreadPoolExecutor() as pool:
             rendering = pool.submit(render, project, "render")
             printed = [PrintedChapter(c, html, self.url) for c, html in self.pages.items()]
             files = {"book.pdf": make_pdf(printed, *about, is_book=True)}
             for sheet in [each for each in printed if each.chapter.kind in ("sheet", "reference")]:
                 files[f"{sheet.chapter.name}.pdf"] = make_pdf([sheet], *about, is_book=False)
-            files |= finished(rendering.result(), self.chapters)
-            odd, even = pool.map(partial(print_decks, files | shown), [decks[::2], decks[1::2]])
-        for deck, (pdf, problems) in sorted((odd | even).items()):
-            files[deck.removesuffix("html") + "pdf"] = pdf
-            for problem in problems:
-                if "”: a formula is broken" in problem:
-                    raise CourseError(f"{deck}: {problem}")
-                self.say(f"{deck}: {problem}")
-        return files
+        files |= book.without_unused_styles(site_in(rendering.result()))
+        return files | {"search.json": book.search_index(files["search.json"], self.chapters)}
 
     def _refuse_leaks(self, files: Files) -> None:
         """An edition passed this check once, but an exam may have been written since."""

@@ -17,6 +17,7 @@ from autograder.schedule.calendar import FILE
 from pac_lib.handin.corrections import cell_text
 from pac_tools.publishing.site import Site
 from pac_tools.release.lectures import lectures_cited
+from tests.pac_tools.publishing.support import unrendered_deck
 from tests.support import ROOT, copy_course, pac
 
 pytestmark = [pytest.mark.slow, pytest.mark.rehearsal]
@@ -31,7 +32,8 @@ def cheaply(monkeypatch):
     monkeypatch.setattr("pac_tools.publishing.site.quarto_version", lambda *_: "")
     monkeypatch.setattr("pac_tools.publishing.site.add_frames", lambda *_: None)
     monkeypatch.setattr("pac_tools.publishing.decks.run_steps", lambda *a: [[]] * len(a[2]))
-    monkeypatch.setattr(Site, "_render", lambda site, project, *_: project)
+    monkeypatch.setattr(Site, "_render", lambda site, project: project)
+    monkeypatch.setattr("pac_tools.publishing.site.make_deck", unrendered_deck)
 
 
 def test_the_semester_has_every_week():

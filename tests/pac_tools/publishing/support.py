@@ -73,3 +73,8 @@ def grave_findings(page):
         for node in violation["nodes"][:3]
         if node["impact"] in ("serious", "critical")
     ]
+
+
+def unrendered_deck(name, source, pictures):
+    """Stands in for `make_deck`, and gives the Markdown that Quarto would get."""
+    return {f"{name}.md": source}, []

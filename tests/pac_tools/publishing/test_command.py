@@ -18,7 +18,14 @@ from pac_tools.publishing.site import Site, chosen_editions
 from pac_tools.references.reading import mentions
 from pac_tools.release.edition import Edition
 from pac_tools.release.lectures import read_lectures
-from tests.pac_tools.publishing.support import code, mark_released, notebook, pdf_text, text
+from tests.pac_tools.publishing.support import (
+    code,
+    mark_released,
+    notebook,
+    pdf_text,
+    text,
+    unrendered_deck,
+)
 from tests.support import copy_course, pac
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quarto")]
@@ -105,7 +112,8 @@ def test_an_edit_waits_for_its_release_the_address_is_kept_and_nothing_is_made_t
 
 
 def test_a_released_edit_has_the_page_and_the_deck_made_again(course, monkeypatch):
-    monkeypatch.setattr(Site, "_render", lambda site, project, shown: project)  # Quarto is slow
+    monkeypatch.setattr(Site, "_render", lambda site, project: project)  # Quarto is slow
+    monkeypatch.setattr("pac_tools.publishing.site.make_deck", unrendered_deck)
     edit(course, "course/12-twelfth.ipynb", "Zebras", "Unicorns")
     mark_released(course, "week12")
     pac(course, "publish")

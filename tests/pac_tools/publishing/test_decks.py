@@ -58,7 +58,7 @@ def deck(path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(decks, "run_steps", put_aside)
         made = decks.deck_source(
-            COURSE, chapters(path)[0], lambda: [chapters(other)[0] for other in LECTURES]
+            COURSE, chapters(path)[0], [chapters(other)[0] for other in LECTURES]
         )
     return made.decode(), blocks
 
@@ -74,7 +74,7 @@ def test_spaces_that_an_editor_does_not_show_leave_a_deck_as_it_was(tmp_path, mo
     for text in (clean, re.sub(r"(?m)[-`}]$", r"\g<0>  ", clean).replace("## ", "##\xa0")):
         (tmp_path / "course/01-a.qmd").write_text(text, "utf-8")
         chapter = Chapter("course/01-a.ipynb", {"cells": []})
-        made.append(decks.deck_source(Course(tmp_path), chapter, list))
+        made.append(decks.deck_source(Course(tmp_path), chapter, []))
     assert made[0] == made[1] and b"42" in made[0]
 
 

@@ -165,7 +165,7 @@ def deck(tmp_path):
             typed.encode("utf-8-sig").replace(b"\n", b"\r\n")
         )
         course = Course(tmp_path)
-        return deck_source(course, lecture, lambda: [lecture]).decode()
+        return deck_source(course, lecture, [lecture]).decode()
 
     return source
 
