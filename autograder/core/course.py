@@ -106,13 +106,10 @@ class Course:
 
         Subfolders count. Hidden files, hidden folders and __pycache__ do not.
         """
-        master, files = self.notebook("source", week), {}
-        for path in sorted(master.parent.rglob("*")):
-            name = path.relative_to(master.parent)
-            clutter = any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-            if path.is_file() and path != master and not clutter:
-                files[name.as_posix()] = path
-        return files
+        master = self.notebook("source", week)
+        paths = [path for path in sorted(master.parent.rglob("*")) if path != master]
+        files = {p.relative_to(master.parent).as_posix(): p for p in paths if p.is_file()}
+        return {name: p for name, p in files.items() if not re.search(r"(^|/)(\.|__pycache)", name)}
 
     def staff(self, week: str) -> Path:
         """The folder of the week's checks, rubric, sheet, exam questions and notes."""

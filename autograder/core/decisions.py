@@ -93,11 +93,10 @@ class Log:
 
 
 UNDECIDED = Decision("", "")
+Logs = dict[str, Log]  # by student
 
 
-def read_logs(
-    course: Course, gradebook: Gradebook, week: str, only: Collection[str] = ()
-) -> dict[str, Log]:
+def read_logs(course: Course, gradebook: Gradebook, week: str, only: Collection[str] = ()) -> Logs:
     """The log of each student who has one, or of `only` these students."""
     copies = {}
     if inspect(gradebook.db.connection()).has_table("pac_log"):
@@ -110,7 +109,7 @@ def read_logs(
     }
 
 
-def save_logs(course: Course, gradebook: Gradebook, week: str, logs: dict[str, Log]) -> None:
+def save_logs(course: Course, gradebook: Gradebook, week: str, logs: Logs) -> None:
     """Write both copies, and commit them with whatever else waits in the gradebook."""
     for statement in PREPARE:
         gradebook.db.execute(text(statement))

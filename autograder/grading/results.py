@@ -11,15 +11,10 @@ from typing import Any
 from nbgrader.api import Student
 from sqlalchemy import select
 
+from autograder.core import submissions
 from autograder.core.collected import Backlog
 from autograder.core.course import Course
 from autograder.core.decisions import ADJUSTMENT, LATE_DAYS
-from autograder.core.submissions import (
-    UNFINISHED,
-    entries_that_count,
-    misplaced_paths,
-    submitted_students,
-)
 from autograder.engine.master import Part
 from autograder.grading.arrival import arrival
 from autograder.grading.week import SCORED, Status, StudentWork, WeekGrades, read_week
@@ -86,13 +81,9 @@ class Result:
         return sum(item.points for item in self.items)
 
     @property
-    def excused(self) -> bool:
-        return self.status is Status.EXCUSED
-
-    @property
     def counted_points(self) -> float:
         """What the week adds to the student's greatest possible total."""
-        return 0 if self.excused else self.max_score
+        return 0 if self.status is Status.EXCUSED else self.max_score
 
     @property
     def unmarked(self) -> int:
@@ -145,8 +136,11 @@ def results_in(grades: WeekGrades, only: Collection[str] = ()) -> list[Result]:
         for student in pending.may_be or [""]:
             unfiled[student].append(f"work that is not filed may be theirs: {pending.reason}")
     # A folder may be in the wrong place, or differ from a student's id in its capitals.
-    paths = [Path(name, grades.week) for name in submitted_students(grades.course, grades.week)]
-    paths += misplaced_paths(grades.course)
+    paths = [
+        Path(name, grades.week)
+        for name in submissions.submitted_students(grades.course, grades.week)
+    ]
+    paths += submissions.misplaced_paths(grades.course)
     strays = {p.parts[0].casefold(): f"submitted/{p} is in the wrong place" for p in paths}
 
     def result_by(lateness: Lateness, student: str) -> Result:
@@ -161,7 +155,7 @@ def results_in(grades: WeekGrades, only: Collection[str] = ()) -> list[Result]:
                 _add_scores(result, grades, work)
                 _add_penalty(result, grades, lateness, work)
             _add_adjustment(result, lateness, work)
-        if result.excused:
+        if result.status is Status.EXCUSED:
             return result
         if student in waiting:
             result.drop_points(Status.WAITING, UNCOLLECTED)
@@ -200,9 +194,9 @@ def _uncollected(grades: WeekGrades) -> set[str]:
     for own in grades.students.values():
         if own.collected.origin.route == "exchange":
             by_login[own.collected.origin.sender] = own
-    for entry in entries_that_count(grades.course, grades.week):
+    for entry in submissions.entries_that_count(grades.course, grades.week):
         work = by_login.get(entry.login)
-        if work and {entry.name, entry.name + UNFINISHED} & set(work.collected.seen):
+        if work and {entry.name, entry.name + submissions.UNFINISHED} & set(work.collected.seen):
             continue
         with suppress(ValueError):  # `pac collect` says what is wrong with the time
             time = read_timestamp(entry.time, grades.lateness.own_zones)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from autograder.core.collected import Backlog
 from autograder.core.course import Course
-from autograder.core.decisions import ADJUSTMENT, EXTENSION, Log, read_logs
+from autograder.core.decisions import ADJUSTMENT, EXTENSION, Log, Logs, read_logs
 from autograder.core.records import Record
 from autograder.schedule.calendar import FILE, LatePolicy, load_schedule
 from autograder.schedule.dates import in_utc
@@ -30,11 +30,7 @@ class Lateness:
     """One week's deadlines for each student. `rules` are the schedule's, unless they are given."""
 
     def __init__(
-        self,
-        course: Course,
-        week: str,
-        logs: dict[str, Log] | None = None,
-        rules: LateRules | None = None,
+        self, course: Course, week: str, logs: Logs | None = None, rules: LateRules | None = None
     ) -> None:
         if logs is None:
             with course.gradebook() as gradebook:

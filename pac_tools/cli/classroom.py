@@ -8,6 +8,7 @@ import click
 from autograder.core.course import Course, CourseError
 from pac_tools.cli.group import FILE, InCourse, main, say
 
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The table's encoding, if not Unicode or Windows-1252."
 )
@@ -68,21 +69,10 @@ def collect(
 
 @main.command(cls=InCourse)
 @click.argument("weeks", metavar="[WEEK]...", nargs=-1)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["csv", "canvas", "moodle"]),
-    default="csv",
-    show_default=True,
-)
+@click.option("--format", "form", type=click.Choice(["csv", "canvas", "moodle"]), default="csv")
 @click.option("--fill", type=FILE, help="Canvas's gradebook or Moodle's worksheet, as downloaded.")
 @click.option("--column", metavar="TITLE", help="The week's column in Canvas. Remembered.")
-@click.option(
-    "--output",
-    "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Where to write, instead of grades*.csv in the course's folder.",
-)
+@click.option("--output", "-o", type=NEW_FILE, help="Where to write, instead of grades*.csv.")
 @match_option
 @encoding_option
 def export(

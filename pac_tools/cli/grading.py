@@ -1,6 +1,7 @@
 """The commands that grade and mark a week, decide on one student's work, and give feedback."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 
 from autograder.core.course import Course, CourseError
 from autograder.core.submissions import misplaced
-from pac_tools.cli.group import InCourse, main, say
+from pac_tools.cli.group import FILE, InCourse, main, say
 
 JOBS = min(os.cpu_count() or 1, 8)
 
@@ -67,21 +68,14 @@ def feedback(course: Course, week: str, students: tuple[str, ...], no_send: bool
 
 @main.command(cls=InCourse)
 @click.argument("week")
-@click.argument(
-    "files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, path_type=Path)
-)
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=FILE)
 @click.option("--split", type=click.IntRange(1, 100), help="Share the answers among N pages.")
 @click.option("--again", is_flag=True, help="Also include the answers that have a mark.")
 @click.option("--student", "students", multiple=True, help="Only this id. May be repeated.")
 @click.option("--import", "importing", is_flag=True, help="Take in the marks in each FILE.")
 @click.option("--rubric", is_flag=True, help="Only print the week's rubrics.")
 def mark(
-    course: Course,
-    week: str,
-    files: tuple[Path, ...],
-    importing: bool,
-    rubric: bool,
-    **options: Any,
+    course: Course, week: str, files: Sequence[Path], importing: bool, rubric: bool, **options: Any
 ) -> None:
     """Write pages to mark WEEK in any browser, or import their marks.
 
@@ -123,18 +117,14 @@ def report(course: Course, week: str | None) -> None:
 @click.argument("week")
 @click.argument("student")
 @click.argument("until", metavar="[DATE]", nargs=-1)
-@click.option(
-    "--days",
-    type=click.IntRange(0, 365),
-    help="Days after the class's deadline, in place of DATE. 0 takes an extension back.",
-)
+@click.option("--days", type=click.IntRange(0, 365), help="Days after the class's deadline, or 0.")
 def extend(
     course: Course, week: str, student: str, until: tuple[str, ...], days: int | None
 ) -> None:
     """Give one student a later deadline.
 
     DATE is on the course's clock: 2027-03-05 for the week's usual time, or 2027-03-05 17:00.
-    It replaces any earlier extension, and may be given before or after the work comes in.
+    It replaces any earlier extension, before or after the work comes in. --days 0 takes one back.
     """
     if bool(until) == (days is not None):
         raise click.UsageError("Give either a DATE, such as 2027-03-05, or --days.")

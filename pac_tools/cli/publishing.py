@@ -22,10 +22,7 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
     the folder to any web host. This command needs Quarto, and Chrome, Edge or Chromium.
     """
     if url and not ADDRESS.fullmatch(url):
-        raise click.BadParameter(
-            "give the address of the site's folder, as in https://example.edu/pac",
-            param_hint="--url",
-        )
+        raise click.UsageError("--url is the site's folder, as in https://example.edu/pac.")
     from pac_tools.publishing.site import Site
 
     with course.lock():
@@ -37,24 +34,9 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
 @click.argument("name", type=str.lower)
 @click.option("--weeks", metavar="1-6", help="The weeks to ask about, such as 7 or 1-4,6.")
 @click.option("--minutes", type=click.IntRange(5, 600), metavar="N", help="How long it lasts.")
-@click.option(
-    "--variants",
-    type=click.IntRange(1, 26),
-    metavar="N",
-    help="Write N papers, A, B and so on, with the same proofs and different numbers.",
-)
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 10**12),
-    metavar="S",
-    help="Tells exams of one name apart. A new one gives new questions, as for a make-up.",
-)
-@click.option(
-    "--include",
-    multiple=True,
-    metavar="WEEK.NUMBER",
-    help="A question of the bank that must be set, such as 3.2. May be repeated.",
-)
+@click.option("--variants", type=click.IntRange(1, 26), help="Papers with different numbers.")
+@click.option("--seed", type=click.IntRange(0, 10**12), help="A new one gives a make-up exam.")
+@click.option("--include", multiple=True, metavar="3.2", help="Set this proof. May be repeated.")
 @click.option("--letter", is_flag=True, help="Lay the pages out for US Letter, not A4.")
 @click.option("--discard", is_flag=True, help="Delete a draft, by its --seed, and forget it.")
 def exam(

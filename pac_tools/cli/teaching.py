@@ -12,27 +12,22 @@ from pac_tools.cli.group import InCourse, main, say
 from pac_tools.starter.files import read_json, write_json
 from pac_tools.starter.jupyter import open_lab, serve
 
+FOLDER = click.Path(file_okay=False, path_type=Path)
 STUDY = ".pac/study.json"  # marks a study folder, and names the course that it was made from
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option(
-    "--from",
-    "last_year",
-    metavar="OLD",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Start from this course's material and your edits to it, with none of its students.",
-)
-def init(folder: Path, last_year: Path | None) -> None:
+@click.option("--from", "old", type=FOLDER, help="Take this course's material, but not its class.")
+def init(folder: Path, old: Path | None) -> None:
     """Make a new course in DIR. No file is overwritten."""
     from pac_tools.new_course import course_files, init_course
     from pac_tools.upgrade import roll_over
 
     there = {name: data for name, data in course_files().items() if (folder / name).is_file()}
     kept = [name for name, data in there.items() if (folder / name).read_bytes() != data]
-    if last_year:
-        say(roll_over(folder, last_year))
+    if old:
+        say(roll_over(folder, old))
     else:
         init_course(folder)
     course = Course(folder)
@@ -135,11 +130,7 @@ def status(course: Course, accept_dates: bool) -> None:
 
 
 @main.command(cls=InCourse)
-@click.option(
-    "--as-typed",
-    is_flag=True,
-    help="A mention that could mean two results means the one that has its number now.",
-)
+@click.option("--as-typed", is_flag=True, help="A doubtful mention means what has its number now.")
 def renumber(course: Course, as_typed: bool) -> None:
     """Number the lectures' results in order, and mend every mention.
 
@@ -160,7 +151,7 @@ def renumber(course: Course, as_typed: bool) -> None:
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--no-lab", is_flag=True, help="Do not open JupyterLab.")
 @click.option("--solutions", metavar="WEEK", help="Add this week's worked solutions and rubrics.")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)

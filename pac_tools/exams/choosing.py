@@ -5,6 +5,7 @@ from itertools import count, islice
 from random import Random
 
 from autograder.core.course import CourseError
+from pac_lib.practice.catalogue import WEEKS
 from pac_tools.exams import questions
 from pac_tools.exams.history import Sitting, numbers_set
 from pac_tools.exams.questions import Drawer, ExamQuestion, Questions
@@ -74,9 +75,9 @@ def _fresh_shorts(week: int, earlier: list[Sitting], rng: Random) -> Questions:
     seen = numbers_set(earlier) | questions.published(week)
     used = Counter(q.name for old in earlier for variant in old.variants[:1] for q in variant)
     fresh: Questions = []
-    for draw in questions.short_kinds(week):
-        unseen = (q for _ in range(CANDIDATES) if (q := draw(rng)).numbers not in seen)
-        fresh += islice(unseen, 1)
+    for kind in WEEKS.get(week, ()):  # those that students practise
+        drawn = (questions.draw_short(week, kind, rng) for _ in range(CANDIDATES))
+        fresh += islice((question for question in drawn if question.numbers not in seen), 1)
     return sorted(fresh, key=lambda question: (used[question.name], rng.random()))
 
 

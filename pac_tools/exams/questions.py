@@ -80,11 +80,6 @@ def proof_lengths(week: int, problem: Problem) -> list[ExamQuestion]:
     return [*lengths, whole]
 
 
-def short_kinds(week: int) -> list[Drawer]:
-    """The kinds of short question, which are those that students practise."""
-    return [partial(draw_short, week, kind) for kind in WEEKS.get(week, ())]
-
-
 @cache
 def published(week: int) -> set[tuple[str, ...]]:
     """The `numbers` of the short questions that the website shows with their answers."""

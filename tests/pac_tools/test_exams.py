@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from autograder.core.course import Course
 from pac_lib.practice import draw
+from pac_lib.practice.catalogue import WEEKS as KINDS
 from pac_lib.practice.question import table
 from pac_tools.exams import printing, questions
 from pac_tools.exams.choosing import choose_questions, most_even
@@ -151,8 +152,8 @@ def test_no_paper_that_keeps_the_rules_is_more_even(minutes):
 def test_every_short_kind_has_numbers_that_the_website_does_not_show():
     rng = Random(0)
     for week in WEEKS:
-        for kind in questions.short_kinds(week):
-            drawn = [kind(rng) for _ in range(40)]
+        for kind in KINDS.get(week, ()):
+            drawn = [questions.draw_short(week, kind, rng) for _ in range(40)]
             assert len({q.numbers for q in drawn} - questions.published(week)) >= 5, drawn[0].name
 
 
@@ -317,7 +318,7 @@ def test_an_instructor_adds_a_question_and_prints_it(whole):
 @needs_quarto
 def test_every_question_and_quiz_can_be_typeset(whole):
     rng, course = Random(0), Course(ROOT)
-    shorts = [kind(rng) for week in WEEKS for kind in questions.short_kinds(week)]
+    shorts = [questions.draw_short(week, kind, rng) for week in KINDS for kind in KINDS[week]]
     problems = [(week, each) for week in WEEKS for each in questions.bank_problems(course, week)]
     proofs = [questions.proof_lengths(*problem)[-1] for problem in problems]
     sittings = [Sitting(name="all", seed=1, term="", proofs=proofs, variants=[shorts])]
