@@ -11,7 +11,7 @@ import html
 import re
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -84,6 +84,15 @@ def find_formulas(source: str) -> Iterator[tuple[slice, Formula]]:
             tex = source[position:end] if opening in CLOSING else source[place]
             yield place, Formula(tex, display=opening not in INLINE)
             position = place.stop
+
+
+def replace_formulas(text: str, write: Callable[[str, Formula], str]) -> str:
+    """Return the text with `write(as_typed, formula)` in the place of each formula."""
+    for place, formula in reversed(list(find_formulas(text))):
+        if text[: place.start].rpartition("\n")[2].lstrip().startswith(">"):  # in a quotation
+            formula = Formula(re.sub(r"\n *>", "\n", formula.tex), formula.display)
+        text = text[: place.start] + write(text[place], formula) + text[place.stop :]
+    return text
 
 
 def _closing_position(source: str, start: int, closing: str, inline: bool) -> int | None:

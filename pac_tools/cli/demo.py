@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import click
-import nbformat
 
+from autograder.checks.runner import load
 from autograder.confinement import find_confinement
 from autograder.core.course import Course, CourseError
-from autograder.core.notebooks import is_answer, without_markers
 from autograder.engine.master import Master
 from autograder.grading.marks import State
 from autograder.grading.saving import edit_week
@@ -21,11 +20,6 @@ from autograder.schedule.lateness import Lateness
 from pac_tools.new_course import init_course
 
 WEEK = "week01"
-FILE = f"{WEEK}.ipynb"
-WRITTEN = r"""One distribution gives no upper bound on $m_{\mathcal H}(\varepsilon, \delta)$.
-And $\varepsilon$ bounds $R(h_S) - R(h_{\mathcal H})$, not the risk itself.
-
-At $x$, saying $+1$ costs $a(1 - \eta)$ and saying $-1$ costs $b\eta$, so $\tau = a/(a + b)$."""
 
 
 def run_demo(folder: Path) -> None:
@@ -38,14 +32,15 @@ def run_demo(folder: Path) -> None:
     rows = [f"demo{n:02},Demo,Student {n:02},demo{n:02}@example.org\n" for n in range(1, 10)]
     (course.root / "roster.csv").write_text("".join(["id,first name,last name,email\n", *rows]))
 
+    invented = load(course.staff(WEEK) / "demo.py")
     with contextlib.chdir(course.root):
         _pac("roster", "roster.csv")
         _pac("release", WEEK)
-        _hand_in(course)
+        _hand_in(course, invented.submissions(Master.load(course, WEEK)))
         _pac("collect", WEEK)
         # The demo wrote these notebooks itself, so it can do without a sandbox.
         _pac("grade", WEEK, *([] if find_confinement(course).name else ["--no-sandbox"]))
-        _mark(course)
+        _mark(course, invented.COMMENT)
         _pac("mark", WEEK)
         _pac("feedback", WEEK)
         _pac("export")
@@ -61,34 +56,8 @@ def _pac(verb: str, *arguments: str) -> None:
     main([verb, *arguments], standalone_mode=False)
 
 
-def _solved(master: Master, *slips: tuple[str, str], strip: bool = False) -> str:
-    """The reference answers in the released notebook, with some text replaced."""
-    notebook = nbformat.from_dict(master.release)
-    for cell, reference in zip(notebook.cells, master.source.cells, strict=True):
-        if is_answer(cell):
-            cell.source = without_markers(reference.source) if cell.cell_type == "code" else WRITTEN
-            for right, wrong in slips:
-                cell.source = cell.source.replace(right, wrong)
-        cell.metadata = {} if strip else cell.metadata
-    return nbformat.writes(notebook)
-
-
-def _hand_in(course: Course) -> None:
-    """Put into the exchange what `nbgrader submit` would have. demo09 hands in nothing."""
-    master = Master.load(course, WEEK)
-    right, blank = _solved(master), nbformat.writes(master.release)
-    short_grid, accuracy = ("high + 1", "high"), ("h(X) != y", "h(X) == y")
-    crash = ("bayes = joint", "__import__('os')._exit(1)\n    bayes = joint")
-    work = {
-        "demo01": {FILE: right},
-        "demo02": {FILE: _solved(master, short_grid, accuracy)},
-        "demo03": {FILE: right},
-        "demo04": {FILE: _solved(master, short_grid, crash)},
-        "demo05": {FILE: _solved(master, strip=True)},
-        "demo06": {FILE: blank, f"{WEEK} (1).ipynb": right},
-        "demo07": {FILE: right[: len(right) // 2]},
-        "demo08": {FILE: blank},
-    }
+def _hand_in(course: Course, work: dict[str, dict[str, str]]) -> None:
+    """Put into the exchange what `nbgrader submit` would have."""
     due = Lateness(course, WEEK).due("demo01")
     assert due is not None
     for student, files in work.items():
@@ -100,9 +69,8 @@ def _hand_in(course: Course) -> None:
             (folder / name).write_text(text, "utf-8")
 
 
-def _mark(course: Course) -> None:
+def _mark(course: Course, comment: str) -> None:
     click.echo("\nThe demo now enters invented marks, as two TAs would, for all but demo02.")
-    comment = "Both objections hold, and so does the threshold. What does $h$ lose at $x$?"
     with edit_week(course, WEEK) as grades:
         for n, work in enumerate(grades.students.values()):
             for marks in work.marks.values():

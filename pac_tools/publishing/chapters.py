@@ -16,17 +16,11 @@ from PIL import Image
 from autograder.core.course import CourseError, explained
 from autograder.core.digests import digest
 from autograder.core.notebooks import data_url, picture_in
-from autograder.feedback.formulas import Formula, find_formulas
+from autograder.feedback.formulas import Formula, find_formulas, replace_formulas
 from autograder.feedback.markdown import DEFINITION
 from pac_lib.handin.corrections import cell_text
 from pac_tools.publishing.files import Files
-from pac_tools.publishing.markup import (
-    equation_numbers,
-    math_html,
-    parse,
-    replace_formulas,
-    to_html,
-)
+from pac_tools.publishing.markup import equation_numbers, math_html, parse, to_html
 from pac_tools.references.reading import HEAD
 from pac_tools.release.links import Notebook
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from yaml import YAMLError, safe_dump, safe_load
 
 from autograder.core.course import Course, CourseError, explained, read_text
+from autograder.feedback.formulas import replace_formulas
 from autograder.schedule.calendar import load_schedule
 from pac_tools.publishing.chapters import (
     Chapter,
@@ -17,15 +18,7 @@ from pac_tools.publishing.chapters import (
     outputs_html,
 )
 from pac_tools.publishing.files import PACKAGE
-from pac_tools.publishing.markup import (
-    in_line,
-    listing,
-    literal,
-    math_html,
-    parse,
-    raw,
-    replace_formulas,
-)
+from pac_tools.publishing.markup import in_line, listing, literal, math_html, parse, raw
 from pac_tools.publishing.running import run_steps
 from pac_tools.release.lectures import without_left_out
 

@@ -1,7 +1,7 @@
 """Turn Markdown into the HTML that JupyterLab makes of it, and HTML into Markdown for Quarto."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape, unescape
 from itertools import count
 from typing import Any
@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, select_autoescape
 from markdown_it import MarkdownIt
 
-from autograder.feedback.formulas import Formula, find_formulas
+from autograder.feedback.formulas import Formula, find_formulas, replace_formulas
 
 PARSER = MarkdownIt("commonmark", {"typographer": True})
 PARSER.enable(["table", "strikethrough", "smartquotes"])
@@ -56,15 +56,6 @@ def to_html(text: str, numbers: Mapping[str, str] = {}) -> str:
         link_rel=None,
     )
     return TEXT.sub(put_back, clean)
-
-
-def replace_formulas(text: str, write: Callable[[str, Formula], str]) -> str:
-    """The text with `write(as_typed, formula)` in the place of each formula."""
-    for place, formula in reversed(list(find_formulas(text))):
-        if text[: place.start].rpartition("\n")[2].lstrip().startswith(">"):  # in a quotation
-            formula = Formula(re.sub(r"\n *>", "\n", formula.tex), formula.display)
-        text = text[: place.start] + write(text[place], formula) + text[place.stop :]
-    return text
 
 
 def math_html(formula: Formula, numbers: Mapping[str, str] = {}) -> str:
