@@ -54,7 +54,6 @@ class Comparison:
             patterns.require_variety(results, failing)
             _name_slip(self._suspects(results[failing], answers[failing]), wrong, fits)
             patterns.require_form(results, list(map(tuple, answers)) if self.parts else answers)
-            _name_likeliest(self.slips, wrong, fits, results)
             self._name_parts(results, answers)
             patterns.name_edge(cases, wrong, self.edges)
             patterns.name_items(results, answers, failing)
@@ -125,27 +124,13 @@ def satisfy(
     return judge
 
 
-def _name_likeliest(slips: Sequence[Slip], wrong: list[bool], fits: Fits, got: list[Any]) -> None:
-    """Raise for a slip that gives many of the wrong results exactly, and misses few others."""
-    cases = [i for i, result in enumerate(got) if not isinstance(result, bool)]
-    misses = {slip: [i for i in cases if not _holds(fits, slip, i)] for slip in slips}
-    for slip in sorted(slips, key=lambda slip: len(misses[slip])):
-        hits = [i for i in cases if wrong[i] and i not in misses[slip]]
-        if len(hits) >= max(3, 2 * len(misses[slip])):
-            hint = f"This mistake would explain most of its results, though not all. {slip.hint}"
-            raise Mistake(f"{slip.name}, and more", hint, case=hits[0])
-
-
 def _name_slip(slips: Sequence[Slip], wrong: list[bool], fits: Fits) -> None:
     """Raise for the first slip that explains every result."""
     cases = sorted(range(len(wrong)), key=lambda i: not wrong[i])  # most slips fail at once
     for slip in slips:
-        if all(_holds(fits, slip, i) for i in cases):
+        try:
+            explains = all(fits(slip, i) for i in cases)
+        except Exception:  # an answer with this slip would have raised too
+            continue
+        if explains:
             raise Mistake(slip.name, slip.hint, case=cases[0], credit=slip.credit)
-
-
-def _holds(fits: Fits, slip: Slip, case: int) -> bool:
-    try:
-        return bool(fits(slip, case))
-    except Exception:  # an answer with this slip would have raised too
-        return False

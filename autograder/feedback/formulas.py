@@ -38,6 +38,7 @@ CLOSING = {"$": "$", "$$": "$$", r"\\(": r"\\)", r"\\[": r"\\]"}
 PRICES = re.compile(
     r"\d[^$\\^_]*\$\d|[\d.,]+ [^$\\^_=]*[a-z]{2}[^$\\^_=]* \$|(?<=\d\$)[^$\\^_]*\d\$"
 )
+QUOTED = re.compile(r"[ \t]*>")  # such a line's sign is no part of a formula
 INLINE = ("$", r"\\(")
 
 MATHJAX = files("mathjax") / "static/mathjax/es5"
@@ -88,11 +89,13 @@ def find_formulas(source: str) -> Iterator[tuple[slice, Formula]]:
 
 def replace_formulas(text: str, write: Callable[[str, Formula], str]) -> str:
     """Return the text with `write(as_typed, formula)` in the place of each formula."""
-    for place, formula in reversed(list(find_formulas(text))):
-        if text[: place.start].rpartition("\n")[2].lstrip().startswith(">"):  # in a quotation
+    pieces, position = [], 0
+    for place, formula in find_formulas(text):
+        if QUOTED.match(text, text.rfind("\n", 0, place.start) + 1):
             formula = Formula(re.sub(r"\n *>", "\n", formula.tex), formula.display)
-        text = text[: place.start] + write(text[place], formula) + text[place.stop :]
-    return text
+        pieces += [text[position : place.start], write(text[place], formula)]
+        position = place.stop
+    return "".join([*pieces, text[position:]])
 
 
 def _closing_position(source: str, start: int, closing: str, inline: bool) -> int | None:

@@ -18,7 +18,7 @@ from markdown_it.rules_inline import StateInline
 
 from autograder.core.digests import digest
 from autograder.core.notebooks import DATA_URL
-from autograder.feedback.formulas import Formula, find_formulas, typeset
+from autograder.feedback.formulas import Formula, find_formulas, replace_formulas, typeset
 
 STYLESHEET = (files(__package__) / "markdown.css").read_text("utf-8")
 MOST_DEFINITIONS = 100  # formulas, each of which is read again for every cell
@@ -57,7 +57,7 @@ def safe_html(source: str, *, macros: Macros = ()) -> str:
 
     `macros` are definitions from the notebook's other cells; see `macros_in`.
     """
-    hidden = _Placeholders(source.encode(errors="replace").decode())
+    hidden = Placeholders(source.encode(errors="replace").decode())
 
     def allowed(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "href" and not value.startswith(("http://", "https://")):
@@ -104,7 +104,7 @@ def _typeset(formulas: tuple[Formula, ...], macros: Macros) -> list[str]:
     return typeset(macros + formulas)[len(macros) :] if formulas else []
 
 
-class _Placeholders:
+class Placeholders:
     """A Markdown `text` in which a made-up word stands for each formula and embedded picture.
 
     The parser would read a formula's * and | as its own, and is slow over megabytes of picture.
@@ -117,13 +117,13 @@ class _Placeholders:
         self.typed: dict[str, str] = {}
         self.formulas: dict[str, Formula] = {}
         text = DATA_URL.sub(lambda picture: self._add(picture[0], ".png"), source)
-        pieces, position = [], 0
-        for place, formula in find_formulas(text):
-            if not self.pattern.search(formula.tex):  # or it is a picture between two dollar signs
-                self.formulas[word := self._add(text[place], "n")] = formula
-                pieces += [text[position : place.start], word]
-                position = place.stop
-        self.text = "".join([*pieces, text[position:]]).replace("\\\\$", "\\$")
+        self.text = replace_formulas(text, self._add_formula).replace("\\\\$", "\\$")
+
+    def _add_formula(self, typed: str, formula: Formula) -> str:
+        if self.pattern.search(typed):  # it is a picture between two dollar signs
+            return typed
+        self.formulas[word := self._add(typed, "n")] = formula
+        return word
 
     def _add(self, typed: str, ending: str) -> str:
         self.typed[word := f"{self.prefix}n{len(self.typed)}{ending}"] = typed

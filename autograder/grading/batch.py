@@ -23,13 +23,7 @@ Graded = tuple[str, Report, NotebookNode | None]  # a student, and no notebook i
 
 
 def grade(
-    course: Course,
-    week: str,
-    *,
-    jobs: int,
-    students: tuple[str, ...] = (),
-    force: bool = False,
-    no_sandbox: bool = False,
+    course: Course, week: str, students: tuple[str, ...], jobs: int, force: bool, no_sandbox: bool
 ) -> int:
     """Grade what has changed since the last run, and return how many submissions that was."""
     with course.lock():

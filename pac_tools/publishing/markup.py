@@ -11,7 +11,8 @@ from bs4 import BeautifulSoup
 from jinja2 import Environment, PackageLoader, select_autoescape
 from markdown_it import MarkdownIt
 
-from autograder.feedback.formulas import Formula, find_formulas, replace_formulas
+from autograder.feedback.formulas import Formula, find_formulas
+from autograder.feedback.markdown import Placeholders
 
 PARSER = MarkdownIt("commonmark", {"typographer": True})
 PARSER.enable(["table", "strikethrough", "smartquotes"])
@@ -20,12 +21,8 @@ PARSER.validateLink = lambda url: True  # type: ignore[method-assign]  # nh3 see
 TAGS = nh3.ALLOWED_TAGS | set("address audio big font section source tfoot video".split())
 ATTRIBUTES = set("align alt bgcolor class color colspan controls height href id name".split())
 ATTRIBUTES |= set("open rowspan size src start style title type valign width".split())
-PLACEHOLDER = re.compile(r"0pacformula(\d+)n")
-TEXT = re.compile(
-    rf"(?P<code><(pre|code)\b.*?</\2>|<[^>]*>)|{PLACEHOLDER.pattern}"
-    r"|\b(?P<url>https?://[^\s<]*[^\s<.,;:)”])(?![^<]*</a>)",
-    re.S,
-)
+CODE_OR_TAG = r"(?s)(?P<code><(pre|code)\b.*?</\2>|<[^>]*>)"
+BARE_ADDRESS = r"\b(?P<url>https?://[^\s<]*[^\s<.,;:)”])(?![^<]*</a>)"
 LABEL = re.compile(r"\\label\{(.*?)\}")
 TAG = re.compile(r"\\tag\*?\{(.*?)\}")
 REFERENCE = re.compile(r"\\(eq)?ref\{(.*?)\}")
@@ -35,27 +32,22 @@ LISTING = re.compile(r'<pre><code class="language-([\w+-]+)">(.*?)</code></pre>'
 
 def to_html(text: str, numbers: Mapping[str, str] = {}) -> str:
     """The HTML of a Markdown cell. `numbers` are the lecture's `equation_numbers`."""
-    held: list[tuple[str, Formula]] = []
-
-    def hold(typed: str, formula: Formula) -> str:  # Markdown would read its * and | as its own
-        held.append((typed, formula))
-        return f"0pacformula{len(held) - 1}n"
+    hidden = Placeholders(text)
 
     def put_back(found: re.Match[str]) -> str:
-        if found["code"]:
-            return PLACEHOLDER.sub(lambda word: escape(held[int(word[1])][0]), found[0])
-        if found["url"]:
-            return f'<a href="{found[0]}">{found[0]}</a>'
-        return math_html(held[int(found[3])][1], numbers)
+        if formula := hidden.formulas.get(found[0]):
+            return math_html(formula, numbers)
+        typed = hidden.pattern.sub(lambda word: escape(hidden.typed[word[0]]), found[0])
+        return f'<a href="{typed}">{typed}</a>' if found["url"] else typed
 
     clean = nh3.clean(
-        PARSER.render(replace_formulas(text, hold).replace("\\\\$", "\\$")),
+        PARSER.render(hidden.text),
         tags=TAGS,
         attributes={"*": ATTRIBUTES},
         url_schemes=nh3.ALLOWED_URL_SCHEMES | {"attachment", "data"},
         link_rel=None,
     )
-    return TEXT.sub(put_back, clean)
+    return re.sub(f"{CODE_OR_TAG}|{hidden.pattern.pattern}|{BARE_ADDRESS}", put_back, clean)
 
 
 def math_html(formula: Formula, numbers: Mapping[str, str] = {}) -> str:
