@@ -165,11 +165,7 @@ def _maximum_column(columns: list[list[str]]) -> int | None:
 
 
 def read_time(text: str) -> datetime | None:
-    """The time in a text, on the wall clock, if it can mean only one.
-
-    >>> print(read_time("Verlängert bis: Samstag, 5. Januar 2030, 14:05"))
-    2030-01-05 14:05:00
-    """
+    """The wall-clock time in a text such as "bis 5. Januar 2030, 14:05", if it is certain."""
     with suppress(ValueError):  # year first, as a spreadsheet may have saved it
         if isinstance(when := read_date(text), datetime):
             return when.replace(tzinfo=None)

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.core.course import Course, CourseError, write_atomically
 
 FORMAT = 1
+DAMAGED = "{}/records/{}.json is damaged, or from a newer pac ({}). Restore it from a backup."
 _adapter: Any = cache(TypeAdapter)
 
 
@@ -20,12 +21,12 @@ class Record:
     @classmethod
     def load(cls, course: Course, *name: str) -> Self:
         """The stored record, or one with every default."""
-        path = "/".join([cls.FOLDER, *name])
+        record = read_record(course, path := "/".join([cls.FOLDER, *name]))
         try:
-            record = read_record(course, path)
             return _adapter(cls).validate_python(record, strict=False, extra="forbid")
         except ValidationError as error:
-            raise damaged(course, path, "{loc}: {msg}".format_map(error.errors()[0])) from error
+            cause = "{loc}: {msg}".format_map(error.errors()[0])
+            raise CourseError(DAMAGED.format(course.root, path, cause)) from error
 
     @classmethod
     def exists(cls, course: Course, *name: str) -> bool:
@@ -46,7 +47,7 @@ def read_record(course: Course, name: str) -> dict[str, Any]:
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise damaged(course, name, error) from error
+        raise CourseError(DAMAGED.format(course.root, name, error)) from error
     if version != FORMAT:
         raise CourseError(f"{path} has format {version}, which needs a newer version of pac.")
     return record
@@ -60,10 +61,3 @@ def write_record(course: Course, name: str, record: dict[str, Any]) -> None:
 def record_names(course: Course, folder: str) -> list[str]:
     """The records in records/FOLDER/, without their suffix."""
     return sorted(path.stem for path in course.root.glob(f"records/{folder}/[!.]*.json"))
-
-
-def damaged(course: Course, name: str, cause: object) -> CourseError:
-    return CourseError(
-        f"{course.root}/records/{name}.json is damaged, or from a newer version of pac "
-        f"({cause}). Restore it from a backup."
-    )

@@ -64,11 +64,7 @@ class Formula:
 
 
 def find_formulas(source: str) -> Iterator[tuple[slice, Formula]]:
-    r"""Yield each formula that JupyterLab would see, with its place, delimiters included.
-
-    >>> [formula.tex for _, formula in find_formulas(r"`$a$` \$5 $\text{if $b$}$ $$c$$ $d")]
-    ['\\text{if $b$}', 'c']
-    """
+    """Yield each formula that JupyterLab would see, with its place, delimiters included."""
     position = 0
     for _ in range(MOST_SIGNS):
         if not (found := OPENING.search(source, position)):

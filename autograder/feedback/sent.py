@@ -2,30 +2,34 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import dataclass, field
 
 from autograder.core.course import Course
 from autograder.core.digests import digest
-from autograder.core.records import read_record, write_record
+from autograder.core.records import Record
 from autograder.grading.results import Result
 from autograder.grading.summary import some_of
 from autograder.schedule.lateness import still_open
 
 
-def _sent(course: Course, week: str) -> dict[str, str]:
+@dataclass
+class Sent(Record):
     """A digest of the scores and comments that each student's page held when it was sent."""
-    return read_record(course, f"feedback/{week}").get("students", {})
+
+    FOLDER = "feedback"
+    students: dict[str, str] = field(default_factory=dict)
 
 
 def note_sent(course: Course, week: str, results: list[Result], only: Collection[str] = ()) -> None:
     """Record that the week's feedback went out: to everyone, or to `only` these students."""
-    sent, is_open = _sent(course, week) if only else {}, bool(still_open(course, week))
+    sent, is_open = Sent.load(course, week).students if only else {}, bool(still_open(course, week))
     sent |= {r.student: _shown(r, is_open) for r in results if not only or r.student in only}
-    write_record(course, f"feedback/{week}", {"students": sent})
+    Sent(sent).save(course, week)
 
 
 def outdated_feedback(course: Course, week: str, results: list[Result]) -> list[str]:
     """A reminder of final grades that their students have not seen, once any feedback is out."""
-    if not (sent := _sent(course, week)):
+    if not (sent := Sent.load(course, week).students):
         return []
     is_open = bool(still_open(course, week))
     seen = {r.student: (_shown(r, is_open), _shown(r, False)) for r in results if r.final}

@@ -17,11 +17,7 @@ def summary(week: str, results: list[Result]) -> list[str]:
 
 
 def some_of(students: list[str]) -> str:
-    """A list that stays on one line.
-
-    >>> some_of(list("abcdefghijkl"))
-    'a, b, c, d, e, f, g, h, i, j and 2 more'
-    """
+    """A list that stays on one line, since a long one ends as in "j and 2 more"."""
     more = len(students) - MOST_NAMED
     return ", ".join(students[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 

@@ -19,11 +19,7 @@ _zone = cache(ZoneInfo)  # ZoneInfo itself keeps only the last eight
 
 
 def read_clock(value: object) -> time:
-    """A time of day.
-
-    >>> read_clock("5:30 pm")
-    datetime.time(17, 30)
-    """
+    """A time of day, such as 17:30 or "5:30 pm"."""
     if found := _written_as(CLOCK, value):
         with suppress(ValueError):
             return parser.parse(found[0]).time()

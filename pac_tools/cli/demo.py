@@ -17,6 +17,8 @@ from autograder.engine.master import Master
 from autograder.grading.marks import State
 from autograder.grading.saving import edit_week
 from autograder.schedule.lateness import Lateness
+from pac_tools import shipped_folder
+from pac_tools.cli.group import main
 from pac_tools.new_course import init_course
 
 WEEK = "week01"
@@ -32,7 +34,7 @@ def run_demo(folder: Path) -> None:
     rows = [f"demo{n:02},Demo,Student {n:02},demo{n:02}@example.org\n" for n in range(1, 10)]
     (course.root / "roster.csv").write_text("".join(["id,first name,last name,email\n", *rows]))
 
-    invented = load(course.staff(WEEK) / "demo.py")
+    invented = load(shipped_folder() / "staff" / WEEK / "demo.py")
     with contextlib.chdir(course.root):
         _pac("roster", "roster.csv")
         _pac("release", WEEK)
@@ -50,7 +52,6 @@ def run_demo(folder: Path) -> None:
 
 
 def _pac(verb: str, *arguments: str) -> None:
-    from pac_tools.cli import main
 
     click.secho(f"\n$ pac {shlex.join([verb, *arguments])}", bold=True)
     main([verb, *arguments], standalone_mode=False)

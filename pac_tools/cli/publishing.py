@@ -39,15 +39,7 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
 @click.option("--include", multiple=True, metavar="3.2", help="Set this proof. May be repeated.")
 @click.option("--letter", is_flag=True, help="Lay the pages out for US Letter, not A4.")
 @click.option("--discard", is_flag=True, help="Delete a draft, by its --seed, and forget it.")
-def exam(
-    course: Course,
-    name: str,
-    seed: int | None,
-    include: tuple[str, ...],
-    letter: bool,
-    discard: bool,
-    **options: str | int,
-) -> None:
+def exam(course: Course, name: str, seed: int | None, discard: bool, **options: object) -> None:
     """Write an exam's papers and keys into exams/. Needs Quarto.
 
     NAME is midterm, final, quiz or another exam in staff/exams/exams.toml. With --weeks or
@@ -67,9 +59,9 @@ def exam(
             click.echo(f"{wanted.name}-seed{seed} is deleted, and its questions are free again.")
             return
         require_sound(course, [f"week{week:02}" for week in wanted.weeks], exams=True)
-        sitting = setting.set_exam(course, history, wanted, seed, list(include), chosen.variants)
+        sitting = setting.set_exam(course, history, wanted, chosen, seed)
         quarto_version()  # so that its absence is not blamed on the questions
-        pdfs = printing.missing_pdfs(course, sitting, "us-letter" if letter else "a4")
+        pdfs = printing.missing_pdfs(course, sitting, "us-letter" if chosen.letter else "a4")
         history.save(course)  # first, so that a run that is killed is finished by the next
         for path, pdf in pdfs.items():
             write_atomically(path, pdf)

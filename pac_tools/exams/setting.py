@@ -26,10 +26,12 @@ class Exam(Table):
     minutes: int = Field(default=120, ge=5, le=600)
     variants: int = Field(default=1, ge=1, le=26)
     rules: str = ""
+    include: list[str] = []  # proofs that must be set, such as "3.2"
+    letter: bool = False  # US Letter, not A4
     kind: Literal["exam", "quiz"] = "exam"
 
 
-def read_exam(course: Course, name: str, options: dict[str, str | int]) -> Exam:
+def read_exam(course: Course, name: str, options: dict[str, object]) -> Exam:
     """The exam of this name, as the options change it. With weeks or minutes, any name will do."""
     tables = {key.lower(): table for key, table in read_toml(course, FILE).items()}
     if not re.fullmatch(r"\w[\w-]{0,39}", name):
@@ -88,21 +90,16 @@ def wanted_sitting(course: Course, name: str, exam: Exam) -> Sitting:
 
 
 def set_exam(
-    course: Course,
-    history: History,
-    new: Sitting,
-    seed: int | None,
-    include: list[str],
-    variants: int,
+    course: Course, history: History, new: Sitting, exam: Exam, seed: int | None
 ) -> Sitting:
-    """The sitting that answers this request, with so many variants. `history` gains what is new."""
+    """The sitting that answers this request, with all its variants. `history` gains what is new."""
     namesakes = [old for old in history.sittings if old.name == new.name]
     taken = {old.seed for old in namesakes if old.term != EARLIER_COURSE}
     same = [
         old
         for old in namesakes
         if (old.term, old.weeks, old.minutes) == (new.term, new.weeks, new.minutes)
-        and set(include) <= {proof.name for proof in old.proofs}
+        and set(exam.include) <= {proof.name for proof in old.proofs}
         and seed in (None, old.seed)
     ]
 
@@ -120,19 +117,19 @@ def set_exam(
             "remove that paper with --discard if nobody has sat it."
         )
     others = [old for old in history.sittings if old is not new]
-    while len(new.variants) < variants:
+    while len(new.variants) < exam.variants:
         rng = Random(f"{history.secret} {new.stem} {len(new.variants)}")
         if new.is_quiz:
             kinds = questions.quiz_kinds(course, new.weeks[0])
         else:
-            shorts = new.variants[0] if new.variants else _choose(course, new, others, include, rng)
+            shorts = new.variants[0] if new.variants else _choose(course, new, others, exam, rng)
             kinds = [partial(questions.draw_short, short.week, short.name) for short in shorts]
         new.variants.append(choosing.draw_variant(kinds, new.variants, others, rng))
     return new
 
 
 def _choose(
-    course: Course, new: Sitting, others: list[Sitting], include: list[str], rng: Random
+    course: Course, new: Sitting, others: list[Sitting], exam: Exam, rng: Random
 ) -> list[questions.ExamQuestion]:
     """Give the sitting its proofs and facts, and return a short question of each chosen kind."""
     taught = taught_weeks(course)
@@ -143,7 +140,7 @@ def _choose(
         for problem in questions.bank_problems(course, week)
         if lectures_cited(f"{problem.text}\n{problem.solution}") <= {0, *so_far}
     ]
-    chosen = choosing.choose_questions(bank, new, others, include, rng)
+    chosen = choosing.choose_questions(bank, new, others, exam.include, rng)
     new.proofs = [question for question in chosen if question.title]
     texts = "\n".join(question.text + question.solution for question in chosen)
     new.facts = questions.sheet_of_facts(course, so_far, texts)

@@ -21,7 +21,7 @@ from pac_tools.starter.files import contents
 # pyproject.toml puts the same folders and files into the wheel.
 FOLDERS = ("course", "source", "release", "staff", "docs")
 LOOSE_FILES = (".gitignore", CONFIG, "nbgrader_config.json")
-FOR_DEVELOPERS = r"contributing\.md|performance\.md|book\.png|slide\.png|erm-against-bagging\.png"
+FOR_DEVELOPERS = r"(contributing|performance)\.md|(book|slide|erm-against-bagging)\.png|/demo\.py"
 LINK_FOR_DEVELOPERS = re.compile(rf"\[([^]]*)\]\(({FOR_DEVELOPERS})[^)]*\)".encode())
 MADE_WITH = "made-with.json"
 VERSION = metadata.version("pac-course")

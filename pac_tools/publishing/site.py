@@ -29,7 +29,6 @@ from pac_tools.release.edition import Edition, require_same_numbers
 MOST_AT_ONCE = 4  # lectures that are run
 # An edition may hold more, such as worked solutions, and that is never published.
 PUBLIC = re.compile(r"course/(\d+)[^/]*\.ipynb|staff/week(\d+)/[^/]+-problems\.ipynb")
-OURS = ("site_libs/", "assets/", "frames/")  # these hold no text of the course
 NO_ADDRESS = "Once you give its address with --url, its notebooks fetch pac_lib themselves."
 
 
@@ -67,11 +66,7 @@ class Site:
                 files[f"practice/{week}.js"] = pool_script(int(week))
         inputs = self.tools, self.url, project, [files[n] for n in files if "practice" in n]
         files |= cached(self.course, "site", inputs, partial(self._render, project))
-        # An edition passed this check once, but an exam may have been written since.
-        checked = notebooks | {name: files[name] for name in files if not name.startswith(OURS)}
-        if leaks := Secrets(self.course).leaks_in(checked):
-            advice = "Take it out, and if that week is out already, release it again."
-            raise CourseError(f"Nothing was published: {'; '.join(leaks)}. {advice}")
+        self._refuse_leaks(files)
         state = "is ready" if update_folder(self.folder, notebooks | files) else "was up to date"
         write_record(self.course, "site", {"url": self.url})
         names = ", ".join(edition.week for edition in self.editions)
@@ -111,7 +106,9 @@ class Site:
             elif edition.is_stale(self.course):
                 self.say(f"{week} appears as it went out. `pac release {week}` sends your edits.")
         require_same_numbers(self.editions)  # a deck is read as it stands, and cites by number
-        return standalone_files(self.editions, self.chapters, self.url)
+        files = standalone_files(self.editions, self.chapters, self.url)
+        self._refuse_leaks(files)
+        return files
 
     def _book(self, wheel: str) -> Files:
         """What Quarto makes the pages from."""
@@ -142,6 +139,14 @@ class Site:
                 files[f"{sheet.chapter.name}.pdf"] = make_pdf([sheet], *about, is_book=False)
         files |= book.without_unused_styles(site_in(rendering.result()))
         return files | {"search.json": book.search_index(files["search.json"], self.chapters)}
+
+    def _refuse_leaks(self, files: Files) -> None:
+        """An edition passed this check once, but an exam may have been written since."""
+        ours = ("site_libs/", "assets/", "frames/")
+        checked = {name: data for name, data in files.items() if not name.startswith(ours)}
+        if leaks := Secrets(self.course).leaks_in(checked):
+            advice = "Take it out, and if that week is out already, release it again."
+            raise CourseError(f"Nothing was published: {'; '.join(leaks)}. {advice}")
 
 
 def chosen_editions(course: Course, everything: bool) -> list[Edition]:

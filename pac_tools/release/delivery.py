@@ -109,7 +109,7 @@ def send_files(course: Course, name: str, files: dict[str, bytes]) -> bool:
         for place, data in files.items():
             write_atomically(Path(staging, coursedir.release_directory, place), data)
         failure = f"The exchange at {exchange.root} cannot be written"
-        with explained(failure, ExchangeError, OSError, advice="See c.Exchange.root."):
+        with explained(failure, ExchangeError, OSError, advice="Check c.Exchange.root."):
             exchange.start()
     return True
 

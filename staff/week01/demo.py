@@ -1,4 +1,7 @@
-"""The invented class of `pac demo`: what each student hands in, and a marker's comment."""
+"""The invented class of `pac demo`: what each student hands in, and a marker's comment.
+
+It follows this week's solutions and rubric. `pac init` leaves it out of a new course.
+"""
 
 import nbformat
 

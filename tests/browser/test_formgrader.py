@@ -307,5 +307,5 @@ def give_feedback(formgrader, course):
     formgrader.open("manage_assignments")
     formgrader.press(WEEK, "generate-feedback")
     formgrader.press(WEEK, "release-feedback")
-    assert any("Score: 16/20" in page and "Hm." in page for page in sent())
+    assert any("Score: 16 / 20" in page and "Hm." in page for page in sent())
     assert not any("autograder" in page for page in sent())

@@ -252,6 +252,7 @@ def test_a_file_in_the_way_stops_the_upgrade(old):
             "if 1:\n  from .mine import (\n    a,\n  )  # é",
             "if 1:\n  from staff.helpers.mine import a  # é",
         ),
+        ("import os, mine  # ours", "import os; import staff.helpers.mine as mine  # ours"),
         ("from ..probes import week01", "import staff.week01.probes as week01"),
         ("from autograder.probes import runner", "import autograder.checks.runner as runner"),
         ("import autograder.exercises.mine as m", "import staff.helpers.mine as m"),

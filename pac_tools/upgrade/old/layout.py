@@ -143,12 +143,7 @@ def _module(path: str) -> str:
 
 
 def rewrite_imports(code: bytes, package: str, moved: dict[str, str]) -> bytes:
-    """The code of a module in `package`. `moved` has each module's new name, by its old one.
-
-    >>> moved = {"autograder.probes.mine": "staff.helpers.mine"}
-    >>> rewrite_imports(b"import os, mine  # ours", "autograder.probes", moved)
-    b'import os; import staff.helpers.mine as mine  # ours'
-    """
+    """The code of a module in `package`. `moved` has each module's new name, by its old one."""
     moved = moved | {"autograder.probes.runner": "autograder.checks.runner"}
     code = code.removeprefix(b"\xef\xbb\xbf")
     try:

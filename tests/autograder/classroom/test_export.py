@@ -3,8 +3,10 @@ import io
 
 import pytest
 
+from autograder.classroom.moodle import read_time
 from autograder.grading import results as grading
 from autograder.grading.results import Item, Result, Status
+from autograder.grading.summary import some_of
 from tests.autograder.classroom.files import GERMAN, GRADEBOOK, WORKSHEET, collect, save
 from tests.support import pac
 
@@ -252,3 +254,11 @@ def test_the_wrong_file_is_not_filled(course, text, message):
     fill = ("--format", "moodle", "--fill", save(course, text))
     assert message in pac(course, "export", 1, *fill, status=1)
     assert not list(course.root.glob("grades*"))
+
+
+def test_a_time_is_read_in_the_worksheets_language():
+    assert str(read_time("Verlängert bis: Samstag, 5. Januar 2030, 14:05")) == "2030-01-05 14:05:00"
+
+
+def test_a_long_list_of_students_stays_on_one_line():
+    assert some_of(list("abcdefghijkl")) == "a, b, c, d, e, f, g, h, i, j and 2 more"

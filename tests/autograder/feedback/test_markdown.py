@@ -220,3 +220,12 @@ def test_every_formula_of_the_course_is_typeset(pattern):
         seen |= found
     if not seen:
         pytest.skip(f"no formulas in {pattern}")
+
+
+def test_code_and_escaped_or_lone_dollars_are_no_formulas():
+    found = find_formulas(r"`$a$` \$5 $\text{if $b$}$ $$c$$ $d")
+    assert [formula.tex for _, formula in found] == [r"\text{if $b$}", "c"]
+
+
+def test_a_quotations_signs_are_no_part_of_its_formula():
+    assert 'alt="\na &gt; b\n"' in safe_html("> $$\n>a > b\n>$$")

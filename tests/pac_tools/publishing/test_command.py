@@ -179,3 +179,12 @@ def test_an_assignment_from_the_site_grades_like_any_other(site, tmp_path):
     with course.gradebook() as gradebook:
         scores = [gradebook.find_submission("week01", student).score for student in blanks]
     assert scores == [80, 80]
+
+
+def test_an_edit_to_one_deck_has_that_deck_alone_made_again(course):
+    made = {path: path.stat().st_mtime_ns for path in course.root.glob(".pac/rendered/*.cache")}
+    edit(course, "course/12-twelfth.qmd", "Far", "Much")
+    pac(course, "publish")
+    again = [path.stem for path, time in made.items() if path.stat().st_mtime_ns != time]
+    assert again == ["12-twelfth-slides"]
+    assert "Much" in pdf_text(course.root / "site/12-twelfth-slides.pdf")

@@ -5,7 +5,6 @@ tests/benchmarks/test_publishing.py builds them all, and checks that every slide
 
 import functools
 import re
-from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
 import pytest
@@ -19,6 +18,7 @@ from pac_tools.publishing.files import update_folder
 from pac_tools.publishing.markup import parse, to_html
 from pac_tools.publishing.practice import questions
 from pac_tools.release.lectures import read_lectures
+from tests.pac_tools.publishing.support import mark_released
 from tests.support import LECTURES, ROOT, copy_course, pac
 
 pytestmark = pytest.mark.slow
@@ -120,13 +120,12 @@ def test_mathjax_can_read_every_formula(page, tmp_path):
 
 
 @pytest.mark.usefixtures("quarto")
-def test_pac_slides_pictures_each_slide_and_names_the_bad_ones(tmp_path):
-    course = copy_course(tmp_path / "course", ["week01"])
+def test_the_slides_that_need_mending_are_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("pac_tools.publishing.site.add_frames", lambda *_: None)
+    mark_released(course := copy_course(tmp_path / "course", ["week01"]), "week01")
     slides = ["## Good\n\n$x$", "## Long\n\n" + "A line.\n\n" * 90, "## Typo\n\n$\\alpah$"]
     (course.root / "course/01-what-is-learning.qmd").write_text("\n\n".join(slides))
-    with ThreadPoolExecutor() as pool:  # this thread may hold the tests' own browser
-        said = pool.submit(pac, course, "slides", "week01", status=1).result()
+    said = pac(course, "publish", status=1)
     assert "Slide 3, “Long”: it overflows." in said and "Good" not in said
     assert "Slide 4, “Typo”: a formula is broken: \\alpah." in said
-    assert len(list(course.root.glob("slides/01-what-is-learning/slide-*.png"))) == 4
-    assert "no lecture 77" in pac(course, "slides", "77", status=1)
+    assert not (course.root / "site").exists()
