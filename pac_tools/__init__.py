@@ -1,6 +1,10 @@
 """The `pac` command, and all that it does besides grading: release, publishing and exams."""
 
+import sys
 from pathlib import Path
+
+# jsonschema loads this parser of web addresses if it can, and that takes seconds.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def shipped_folder() -> Path:

@@ -10,10 +10,10 @@ import json
 import lzma
 import re
 import unicodedata
-import zipfile
 import zlib
 from collections.abc import Iterator
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import pypdfium2
 from bs4 import UnicodeDammit
@@ -22,7 +22,7 @@ NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff", ".woff2", ".mp3", 
 DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh": bz2, b"\xfd7z": lzma}
 # 7z, RAR, Zstandard, Parquet, Feather and HDF5.
 PACKED = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"PAR1", b"ARROW1", b"\x89HDF")
-DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+UNREADABLE = (ValueError, OSError, EOFError, RuntimeError, BadZipFile, zlib.error, lzma.LZMAError)
 EMBEDDED = re.compile(r"data:(?P<kind>[\w.+-]+)/[\w.+;=-]+;base64,(?P<data>[A-Za-z0-9+/]+)")
 TAG = re.compile(r"</?[A-Za-z][\w:-]*(\s+[\w:-]+=(\"[^\"]*\"|'[^']*'))*\s*/?>")
 # In HTML, and in the XML of office programs.
@@ -32,18 +32,15 @@ ATTRIBUTE = re.compile(r'\s(?:href|alt|title|value|content|data-[\w-]+)="([^"]*)
 
 
 def file_text(name: str, data: bytes) -> str:
-    """The file's text, and that of the files inside it. Raises ValueError if it is unreadable."""
-    try:
-        return _plain(_extracted(name.lower(), data))
-    except DAMAGE as error:
-        raise ValueError(error) from error
+    """The file's text, and that of the files inside it. Raises one of UNREADABLE."""
+    return _plain(_extracted(name.lower(), data))
 
 
 def readable_texts(files: dict[str, bytes]) -> dict[str, str]:
     """The text of each file that can be opened, by its name."""
     texts = {}
     for name, data in files.items():
-        with contextlib.suppress(ValueError):
+        with contextlib.suppress(*UNREADABLE):
             texts[name] = file_text(name, data).strip()
     return texts
 
@@ -62,7 +59,7 @@ def _extracted(name: str, data: bytes) -> str:
         with pypdfium2.PdfDocument(data) as document:
             return "\n".join(page.get_textpage().get_text_range() for page in document)
     if data.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with ZipFile(io.BytesIO(data)) as archive:
             return "\n".join(f"{n}\n{file_text(n, archive.read(n))}" for n in archive.namelist())
     if module := DECOMPRESSORS.get(data[:3]):
         return _extracted(name.rpartition(".")[0], module.decompress(data))

@@ -19,7 +19,7 @@ from autograder.core.records import read_record
 from autograder.core.rubrics import rubric_texts
 from autograder.engine.master import Master
 from pac_tools.building.class_records import ClassRecords
-from pac_tools.building.file_text import file_text, notebook_text, readable_texts
+from pac_tools.building.file_text import UNREADABLE, file_text, notebook_text, readable_texts
 from pac_tools.problems import read_sheet
 
 BEGIN = "BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
@@ -65,7 +65,7 @@ class Secrets:
         for name, data in files.items():
             try:
                 leaks += [f"{name} {leak}" for leak in self.leaks_in_text(file_text(name, data))]
-            except ValueError as error:
+            except UNREADABLE as error:
                 leaks.append(f"{name} cannot be opened to look for secrets ({error})")
         return leaks
 

@@ -1,7 +1,6 @@
 """The group `pac`, to which each module here adds its subcommands, and what they all share."""
 
 import gc
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +22,6 @@ class Pac(click.Group):
     """The group of subcommands, which prints a user's error as a message and not a traceback."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        # jsonschema loads this parser of web addresses if it can, and that takes seconds.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         gc.set_threshold(50_000)  # a large class makes many small objects, and no cycles
         try:
             return super().invoke(ctx)

@@ -1,5 +1,6 @@
 """Give a lecture controls that move without Python, by drawing a picture for each setting."""
 
+import gc
 import io
 import itertools
 import math
@@ -25,6 +26,7 @@ from pac_tools.publishing.running import IN_KERNEL, run_steps
 Labels = dict[str, list[str]]  # the options of each control, by its name
 MOST_FRAMES = 100  # for one set of controls
 DPI, FRAMES = 130, "application/x.pac-frames+json"
+NO_RESULTS = "\n%config InteractiveShell.ast_node_interactivity = 'none'"  # the notebook has them
 NOT_RUN = {"raises-exception", "not-for-frames"}
 
 _widgets: list[ipywidgets.Widget] = []  # that the lecture has made since frames were last drawn
@@ -34,7 +36,7 @@ def add_frames(course: Course, chapter: Chapter) -> None:
     """Run the lecture as far as its last controls, and put frames in the place of their stills."""
     if not (controls := {cell.number: cell for cell in chapter.cells if cell.kind == "controls"}):
         return
-    steps = [(chapter.path, IN_KERNEL.format("drawing", "watch()"))]
+    steps = [(chapter.path, IN_KERNEL.format("drawing", "watch()") + NO_RESULTS)]
     paragraph = ""
     for number, cell in enumerate(chapter.notebook["cells"][: max(controls)], 1):
         place, tags = f"Cell {number} of {chapter.path}", cell.get("metadata", {}).get("tags", [])
@@ -59,6 +61,7 @@ def add_frames(course: Course, chapter: Chapter) -> None:
 def watch() -> None:
     """In the lecture's kernel: note each widget that is made from now on."""
     ipywidgets.Widget.on_widget_constructed(_widgets.append)
+    gc.freeze()  # drawing makes much garbage, and the libraries need not be searched for it
 
 
 def show_frames(tags: list[str], asked: list[str], most: int) -> None:

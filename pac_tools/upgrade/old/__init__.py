@@ -24,7 +24,7 @@ from autograder.grading.marks import Marks
 from autograder.grading.rows import Rows, read_rows, take_outside_marks
 from autograder.schedule.calendar import read_settings
 from pac_lib.handin.corrections import cell_text
-from pac_tools.building.file_text import file_text
+from pac_tools.building.file_text import readable_texts
 from pac_tools.exams.history import History, Sitting
 from pac_tools.exams.questions import ExamQuestion
 from pac_tools.new_course import MADE_WITH
@@ -82,7 +82,7 @@ def exam_history(course: Course) -> History:
     for key in sorted(course.root.glob("exams/*-A-key.pdf")):
         found = re.fullmatch(r"((midterm|final)-seed(\d+))-A-key", key.stem)
         if found and found[1] not in known:
-            text = file_text(key.name, key.read_bytes())
+            text = readable_texts({key.name: key.read_bytes()}).get(key.name, "")
             proofs = [
                 ExamQuestion(week=week, name=name, title=title, text="", solution="", points=0)
                 for title, name, week in PROOF.findall(" ".join(text.split()))
