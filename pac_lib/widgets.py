@@ -25,6 +25,8 @@ STYLE = f"""<style>
 }}
 </style>"""
 LIVE_DPI = 110  # less than a static figure's, since it is drawn again at every move
+# Otherwise each drawing searches for the titles' places, and fits every letter to the pixels.
+QUICKER: Any = {"axes.titley": 1, "text.hinting": "no_hinting"}
 
 
 def slider(label: str, values: Sequence[Any], start: Any = None) -> ipywidgets.SelectionSlider:
@@ -130,13 +132,13 @@ class Explorer(LiveBox):
 
     def redraw(self, change: object = None) -> None:
         try:
-            with rc_context({"axes.titley": 1}):  # or a title's place is searched for each time
+            with rc_context(QUICKER):
                 fig = self.draw(**{name: control.value for name, control in self.controls.items()})
+                self.picture.value = fig.html(self.flipbook.encoded(fig))
         except Exception as error:
             # JupyterLab sends a callback's traceback to its log, where nobody looks.
             self.picture.value = escape(f"{type(error).__name__}: {error}")
             raise
-        self.picture.value = fig.html(self.flipbook.encoded(fig))
         self.alt = fig.alt
 
     def still(self) -> tuple[str, str]:
