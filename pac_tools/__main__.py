@@ -1,4 +1,3 @@
 from pac_tools.cli import main
 
-if __name__ == "__main__":
-    main(prog_name="pac")
+main(prog_name="pac")

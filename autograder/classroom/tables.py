@@ -120,11 +120,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, Row]]:
 
 
 def fold(text: str) -> str:
-    """The letters and digits alone, without case or accents.
-
-    >>> fold("E-Mail Adresse"), fold("Zoë O'Demo")
-    ('emailadresse', 'zoeodemo')
-    """
+    """The letters and digits alone, without case or accents: "Zoë O'Demo" is zoeodemo."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 

@@ -14,9 +14,9 @@ from autograder.core.course import explained
 UNREADABLE = (OSError, ValueError, nbformat.ValidationError)
 SVG = "image/svg+xml"
 # Inside <img>, none of these formats can run or fetch anything.
-FORMATS = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "image/bmp", SVG)
+FORMATS = (*(f"image/{kind}" for kind in "png jpeg jpg gif webp avif bmp".split()), SVG)
 BASE64 = "[A-Za-z0-9+/=]+"
-DATA_URL = re.compile(rf"data:(?:{'|'.join(map(re.escape, FORMATS))}|image/jpg);base64,{BASE64}")
+DATA_URL = re.compile(rf"data:(?:{'|'.join(map(re.escape, FORMATS))});base64,{BASE64}")
 
 
 def metadata(cell: NotebookNode) -> NotebookNode:

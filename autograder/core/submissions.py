@@ -1,5 +1,6 @@
 """List and compare the students' folders and files in submitted/ and in the exchange."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.core.course import Course
+from autograder.core.digests import digest
 from autograder.core.records import read_record
 
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's files, not the student's
@@ -36,6 +38,26 @@ def misplaced(course: Course) -> list[str]:
     """A line for each of the first few misplaced paths."""
     advice = "work belongs in submitted/STUDENT/WEEK/"
     return [f"submitted/{path} is not graded: {advice}." for path in misplaced_paths(course)[:10]]
+
+
+def same_contents(one: Path, other: Path) -> bool:
+    """Whether two attempts differ only in names, receipts, and what running a notebook changes."""
+
+    def contents(folder: Path) -> list[str]:
+        paths = [folder / name for name in own_files(str(folder))]
+        return sorted(_typed(path) for path in paths if path.name not in RECEIPTS)
+
+    return contents(one) == contents(other)
+
+
+def _typed(path: Path) -> str:
+    """A digest of the text and pictures in a notebook's cells, or of any other file's bytes."""
+    data = path.read_bytes()
+    try:
+        cells = [("".join(c["source"]), c.get("attachments")) for c in json.loads(data)["cells"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return digest(data)
+    return digest(repr([(text, pictures or {}) for text, pictures in cells if text]).encode())
 
 
 def own_files(folder: str) -> Iterator[str]:

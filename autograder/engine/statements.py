@@ -7,7 +7,6 @@ import ast
 import builtins
 import re
 import symtable
-import sys
 import threading
 import warnings
 from contextlib import suppress
@@ -211,12 +210,6 @@ class Program:
         own = [step.statement for step in needed if step.statement.kind is not Kind.IMPORT]
         steps = {step for each in own for name in each.binds for step in self.bindings[name]}
         return sorted(steps - set(needed), reverse=True)
-
-    def cells_behind(self, source: str) -> list[int]:
-        """Return the cells that give a value to a name that this code uses, directly or not."""
-        in_magics = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*%.*", source)))  # %time f()
-        needed = self.needed(used_names(source).union(in_magics), sys.maxsize)
-        return sorted({step.cell for step in needed + self.others(needed)})
 
     def _sources(self, name: str, position: int) -> set[Step]:
         """Return the steps that give a name the value that was meant at a position.

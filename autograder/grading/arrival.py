@@ -1,14 +1,10 @@
 """Work out when a student's work counts as handed in, or why a person must decide that."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
-from pathlib import Path
 from typing import NamedTuple
 
 from autograder.core.collected import Origin
-from autograder.core.digests import file_digest
-from autograder.core.submissions import RECEIPTS, own_files
-from autograder.engine.reading import Ungradable, read_cells
+from autograder.core.submissions import same_contents
 from autograder.grading.week import StudentWork, WeekGrades
 from autograder.schedule.dates import in_utc
 from autograder.schedule.lateness import LMS_EXTENSION, Lateness
@@ -45,7 +41,7 @@ def arrival(grades: WeekGrades, lateness: Lateness, work: StudentWork) -> Arriva
         is_other_route = origin.route != collected.origin.route and not is_in_order
         if not (cost(now) or is_other_route):
             continue
-        if sorted(_contents(folder)) != sorted(_contents(submitted)):
+        if not same_contents(folder, submitted):
             others[folder.name] = then, is_other_route
         elif is_dated:
             now = min(now, then, key=cost)
@@ -70,15 +66,6 @@ def arrival(grades: WeekGrades, lateness: Lateness, work: StudentWork) -> Arriva
             f"`{adjust} --attempt {choices[-1].lstrip('0')}`, or `--attempt latest`"
         )
     return Arrival(now.time, "; ".join(doubts))
-
-
-def _contents(folder: Path) -> Iterator[str]:
-    """An attempt's files, less their names, the receipts, and what running a notebook changes."""
-    for path in [folder / name for name in own_files(str(folder)) if name not in RECEIPTS]:
-        try:
-            yield repr([cell.source for cell in read_cells(path) if cell.source])
-        except Ungradable:  # it is no notebook
-            yield file_digest(path)
 
 
 def _dated(lateness: Lateness, student: str, stamp: datetime | None, origin: Origin) -> Arrival:

@@ -4,6 +4,7 @@ A part's evidence has six keys: digests of the `submission`, of the `answer` and
 `code` that the answer relies on; the part's `points`; its `auto` score; and the grader's `doubt`.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -15,7 +16,7 @@ from autograder.core.digests import digest
 from autograder.core.notebooks import is_answer, metadata
 from autograder.core.records import Record
 from autograder.engine.master import Part
-from autograder.engine.statements import Program
+from autograder.engine.statements import bound_names, used_names
 
 Key = Literal["submission", "answer", "code", "points", "auto", "doubt"]
 Evidence = dict[Any, Any]
@@ -51,9 +52,8 @@ def gather(part: Part, notebook: NotebookNode, answers: dict[str, str], report: 
     code = ""
     if cell.cell_type == "code":
         own = [c for c in notebook.cells if is_answer(c) or c.metadata.get("added_by_student")]
-        program = Program(own := [c for c in own if c.cell_type == "code"])
-        sources = [own[n].source for n in program.cells_behind(f"{answer}\n{cell.source}")]
-        code = digest("\0".join(sources).encode())
+        sources = [c.source for c in own if c.cell_type == "code"]
+        code = digest("\0".join(relied_on([answer, cell.source], sources)).encode())
     return {
         "submission": report.submission,
         "answer": digest(answer.encode()) if answer else "",
@@ -82,3 +82,14 @@ def what_changed(seen: Evidence, now: Evidence) -> str:
     if seen["auto"] != now["auto"]:
         return "the check's verdict changed after it was marked"
     return ""
+
+
+def relied_on(start: list[str], cells: list[str]) -> list[str]:
+    """The cells that give a value to a name that `start` uses, directly or through one another."""
+    found: set[str] = set()
+    while start:
+        magics = re.findall(r"^\s*%.*", "\n".join(start), re.M)  # such as %time experiment()
+        needed = set(re.findall(r"\w+", " ".join(magics))).union(*map(used_names, start))
+        start = [s for s in set(cells) - found if bound_names(s) & needed or "import *" in s]
+        found.update(start)
+    return [source for source in cells if source in found]

@@ -188,11 +188,7 @@ def as_value(field: str, plain: Any) -> Value:
 
 
 def in_words(value: Value) -> str:
-    """A mark or a comment, for a message.
-
-    >>> in_words({"score": 6.0, "ticked": ["idea"], "extra": 1}), in_words({})
-    ('6 [idea] +1 extra', 'none')
-    """
+    """A mark or a comment for a message, such as "6 [idea] +1 extra"."""
     shown = value | {"ticked": ", ".join(value["ticked"])} if "ticked" in value else value
     forms = {"score": "{:g}", "ticked": "[{}]", "extra": "+{:g} extra", "text": "'{}'"}
     return " ".join(form.format(shown[k]) for k, form in forms.items() if k in shown) or "none"

@@ -93,10 +93,9 @@ class WeekGrades:
 
     def as_graded(self) -> Lateness | None:
         """The deadlines by which the week was graded, if the schedule has changed since."""
-        if LateRules.exists(self.course, self.week):
-            rules = LateRules.load(self.course, self.week)
-            if rules != self.lateness.rules:
-                return Lateness(self.course, self.week, self.logs, rules)
+        exists = LateRules.exists(self.course, self.week)
+        if exists and (rules := LateRules.load(self.course, self.week)) != self.lateness.rules:
+            return Lateness(self.course, self.week, self.logs, rules)
         return None
 
     def require(self, student: str) -> StudentWork:

@@ -9,7 +9,7 @@ from pac_lib.handin.corrections import Json
 
 # The grader's own limits and formats. A test keeps the two lists the same.
 MOST_BYTES, MOST_CELLS = 50 * 10**6, 2000
-FORMATS = {f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp", "avif", "bmp", "svg+xml")}
+FORMATS = {f"image/{kind}" for kind in "png jpeg jpg gif webp avif bmp svg+xml".split()}
 DOCUMENTS = (".pdf", ".png", ".jpg", ".jpeg", ".heic", ".docx", ".tex")
 PASTE = "Double-click the cell, and paste or drag the picture itself into it."
 

@@ -51,7 +51,7 @@ def notebook_text(part: Any) -> str:
 
 
 def _extracted(name: str, data: bytes) -> str:
-    if name.endswith(NO_TEXT):
+    if name.endswith(NO_TEXT) or not data:
         return ""
     if data.startswith(PACKED):
         raise ValueError("save it as a zip, CSV or npz file")

@@ -75,21 +75,13 @@ def collect(
 @click.option("--output", "-o", type=NEW_FILE, help="Where to write, instead of grades*.csv.")
 @match_option
 @encoding_option
-def export(
-    course: Course,
-    weeks: tuple[str, ...],
-    form: str,
-    fill: Path | None,
-    column: str | None,
-    output: Path | None,
-    pairs: tuple[str, ...],
-    encoding: str | None,
-) -> None:
-    """Write grades as plain CSV, or for Canvas or Moodle.
+def export(course: Course, weeks: tuple[str, ...], form: str, **options: Any) -> None:
+    """Write grades as plain CSV or, with --format, for Canvas or Moodle.
 
     With no WEEK, all that are released or collected. A grade that does not exist is never
     written as 0, and an LMS is given only final grades.
     """
+    fill, column, output, pairs = (options[name] for name in ("fill", "column", "output", "pairs"))
     if form == "moodle" and not (fill and len(weeks) == 1):
         raise click.UsageError("Moodle takes one WEEK, and its worksheet as --fill FILE.")
     if fill and form == "csv":
@@ -109,7 +101,7 @@ def export(
     from autograder.grading.summary import altered_grades
 
     lms = export.LMS_TABLES.get(form)
-    table = lms(fill, encoding) if lms and fill else None
+    table = lms(fill, options["encoding"]) if lms and fill else None
     with course.lock():
         chosen = sorted(set(map(course.week, weeks))) or export.begun_weeks(course)
         if isinstance(table, Worksheet):

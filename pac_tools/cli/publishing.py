@@ -6,7 +6,7 @@ from collections import Counter
 import click
 
 from autograder.core.course import Course, write_atomically
-from pac_tools.cli.group import InCourse, main
+from pac_tools.cli.group import InCourse, main, say
 
 # It goes into a notebook's pip command, so it has nothing that a shell would read.
 ADDRESS = re.compile(r"https?://[\w.:-]+(/[\w.~%+@/-]*)?")
@@ -77,7 +77,4 @@ def exam(course: Course, name: str, seed: int | None, discard: bool, **options: 
     for week in filter(points.get, sitting.weeks):
         proofs = [f"{proof.name} {proof.title}" for proof in sitting.proofs if proof.week == week]
         click.echo(f"  week {week:2}: {points[week]:2} points  {'; '.join(proofs)}".rstrip())
-    for line in setting.repeats(sitting, history):
-        click.echo(line)
-    for path in pdfs:
-        click.echo(f"Wrote {path.relative_to(course.root)}")
+    say(setting.repeats(sitting, history) + [f"Wrote exams/{path.name}" for path in pdfs])

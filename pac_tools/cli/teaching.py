@@ -31,8 +31,7 @@ def init(folder: Path, old: Path | None) -> None:
     else:
         init_course(folder)
     course = Course(folder)
-    for name in kept:
-        click.echo(f"Kept your {name}; the course's own was not written.")
+    say([f"Kept your {name}; the course's own was not written." for name in kept])
     click.echo(
         f"{course.root} is a course of {len(course.weeks)} weeks. It holds the solutions, so "
         "keep it from students.\nNext, in that folder: set timezone and first_day in "

@@ -108,11 +108,10 @@ def quiz_kinds(course: Course, week: int) -> list[Drawer]:
     name = f"staff/week{week:02}/quiz.py"
 
     def draw(write: Callable[[Random], tuple[str, str]], points: int, rng: Random) -> ExamQuestion:
-        with explained(f"{name}: {write.__name__} fails", Exception):
+        kind = write.__name__
+        with explained(f"{name}: {kind} fails", Exception):
             text, solution = write(rng)
-            return ExamQuestion(
-                week=week, name=write.__name__, text=text, solution=solution, points=points
-            )
+            return ExamQuestion(week=week, name=kind, text=text, solution=solution, points=points)
 
     with explained(f"Week {week}'s quiz, {name}, does not load", Exception):
         questions = runpy.run_path(str(course.root / name))["QUESTIONS"]

@@ -188,7 +188,9 @@ def extract_pictures(soup: BeautifulSoup, attachments: dict[str, Any], files: Fi
             data = unquote_to_bytes(body)
             tag["src"] = add_picture(base64.b64decode(data) if "base64" in head else data, files)
         elif not re.match(r"data:|(https?:)?//", address) and address not in files:
-            raise CourseError(f"it shows {address}, which is not inside the notebook")
+            raise CourseError(
+                f"it shows {address}, which is not inside the notebook as a web picture"
+            )
         if tag.name == "img":
             tag.attrs = {"alt": "A picture", "loading": "lazy"} | tag.attrs
 
@@ -197,11 +199,13 @@ def add_picture(data: bytes, files: Files) -> str:
     """Add a picture to `files` under a name that fits its true format, and return the name."""
     suffix = "svg"
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"<"):
-        with explained("one of its pictures cannot be read", OSError):
+        try:
             picture = Image.open(io.BytesIO(data))
             suffix = str(picture.format).lower().replace("mpo", "jpeg")
             if suffix not in ("png", "jpeg", "gif", "webp"):  # all that browsers and Typst share
                 picture.convert("RGBA").save(copy := io.BytesIO(), "png")
                 data, suffix = copy.getvalue(), "png"
+        except OSError as error:
+            raise CourseError("one of its pictures cannot be read") from error
     files[name := f"figures/{digest(data)[:16]}.{suffix}"] = data
     return name

@@ -121,6 +121,8 @@ def _statement(name: str, chapter: Chapter, lectures: list[Chapter]) -> str:
         known = "; ".join(names[0] for names, _ in chapter.statements) or "none"
         how_many = "more than one statement is" if found else "no statement is"
         raise CourseError(f'{how_many} called "{name}". Those of this lecture are: {known}')
+    for path in re.findall(r'src="(figures/[^"]*)', found[0]):  # a borrowed one brings its pictures
+        chapter.files[path] = next(c.files[path] for c in [chapter, *lectures] if path in c.files)
     return found[0]
 
 

@@ -33,7 +33,8 @@ def run_steps(course: Course, job: str, steps: list[Step]) -> list[Any]:
 
     def run() -> tuple[list[Any], dict[str, str]]:
         first, last = [(job, IN_KERNEL.format("running", call)) for call in ("watch()", "tell()")]
-        _, *outputs, [told] = _in_kernel(folder, [first, *steps, last])
+        _, *outputs, ending = _in_kernel(folder, [first, *steps, last])
+        [told] = [each for each in ending if "data" in each]  # a thread may still be printing
         # A library in C reads without Python's knowing, so the files that the code names count too.
         names = told["data"]["application/json"] + FILE_NAME.findall("\n".join(code))
         paths = {os.path.normpath(folder / name) for name in names} - {str(folder)}
@@ -47,11 +48,12 @@ def run_steps(course: Course, job: str, steps: list[Step]) -> list[Any]:
 
 def _in_kernel(folder: Path, steps: list[Step]) -> list[Any]:
     notebook = new_notebook(cells=[new_code_cell(source) for _, source in steps])
-    # Whatever kernels are installed, it is this Python's.
+    # The user's own kernels, IPython profile and Matplotlib backend must not change the site.
     ours = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    env = os.environ | {"IPYTHONDIR": str(folder.parent / ".pac/ipython"), "MPLBACKEND": "inline"}
     client = NotebookClient(notebook, ours, timeout=SECONDS_FOR_A_STEP, allow_errors=True)
     client.shutdown_kernel = "immediate"  # or the workers that a lecture started are waited for
-    with client.setup_kernel(cleanup_kc=True, cwd=str(folder), stdout=DEVNULL, stderr=DEVNULL):
+    with client.setup_kernel(cleanup_kc=True, cwd=folder, env=env, stdout=DEVNULL, stderr=DEVNULL):
         for number, (place, _) in enumerate(steps):
             with explained(f"{place} failed when it was run", RuntimeError, TimeoutError):
                 if errors := errors_in(client.execute_cell(notebook.cells[number], number).outputs):

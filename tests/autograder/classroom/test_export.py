@@ -4,6 +4,7 @@ import io
 import pytest
 
 from autograder.classroom.moodle import read_time
+from autograder.classroom.tables import fold
 from autograder.grading import results as grading
 from autograder.grading.results import Item, Result, Status
 from autograder.grading.summary import some_of
@@ -262,3 +263,7 @@ def test_a_time_is_read_in_the_worksheets_language():
 
 def test_a_long_list_of_students_stays_on_one_line():
     assert some_of(list("abcdefghijkl")) == "a, b, c, d, e, f, g, h, i, j and 2 more"
+
+
+def test_titles_and_names_match_whatever_their_case_signs_and_accents():
+    assert (fold("E-Mail Adresse"), fold("Zoë O'Demo")) == ("emailadresse", "zoeodemo")

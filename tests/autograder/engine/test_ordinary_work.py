@@ -107,7 +107,7 @@ def test_what_the_grader_lacks_goes_to_a_person(course):
     uses(notebook, "cost_erm", "X.method_of_another_numpy()")
     passed = cell(notebook, "cost_erm-selfcheck")
     passed.execution_count, passed.outputs = 7, [new_output("stream", text="Passed.")]
-    uses(notebook, "threshold_erm", "print(f'{dict(m=1)['m']}', t'{low}')")
+    uses(notebook, "threshold_erm", "print(f'{dict(m=1)['m']}', t'{low!z}')")  # no Python has !z
     reasons = {
         "empirical_risk": "of_a_later_python",
         "erm": "mine.csv",

@@ -4,6 +4,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 
 from autograder.feedback.markdown import comment_html
+from autograder.grading.marks import in_words
 from tests.autograder.grading.small import RUBRIC, WEEK, hand_in, work
 from tests.autograder.grading.support import item, mark, mark_in_gradebook, standing
 from tests.autograder.grading.test_accidents import outcome, regraded, to_the_exchange
@@ -151,3 +152,8 @@ def test_a_comment_is_text_but_for_its_formulas():
     shown = comment_html("2*3*4, _a_ <b> $5 or $7\nbut $x^2$ and $$y$$")
     assert "2*3*4, _a_ &lt;b&gt; $5 or $7<br>but " in shown
     assert (shown.count('class="formula"'), shown.count('class="formula display"')) == (1, 1)
+
+
+def test_a_mark_in_words():
+    assert in_words({"score": 6.0, "ticked": ["idea"], "extra": 1}) == "6 [idea] +1 extra"
+    assert in_words({}) == "none"

@@ -229,3 +229,14 @@ def test_a_large_grid_keeps_the_start_and_what_the_text_asks_for():
     assert thinned(labels, starts, ["7"], most=480) == labels
     for name, row in thinned(labels, starts, ["7"], most=1).items():
         assert len(row) == 2 and starts[name] in row  # every control still moves
+
+
+def test_a_borrowed_statement_brings_its_picture(tmp_path):
+    (tmp_path / "course").mkdir()
+    shutil.copy(ROOT / "course/schedule.toml", tmp_path / "course")
+    stated = text("> **Lemma 1.1.** See ![it](attachment:p).")
+    stated.attachments = {"p": {"image/jpg": PIXEL}}
+    lender, lecture = Chapter("course/01-y.ipynb", notebook(stated)), chapter(text("Nothing."))
+    (tmp_path / lecture.path).with_suffix(".qmd").write_text('{{< statement "Lemma 1.1" >}}')
+    deck_source(Course(tmp_path), lecture, [lender, lecture])
+    assert lecture.files == lender.files != {}

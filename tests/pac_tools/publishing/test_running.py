@@ -60,3 +60,14 @@ def test_a_failure_names_its_cell(run, monkeypatch, code, why):
     monkeypatch.setattr(running, "SECONDS_FOR_A_STEP", 3 if why == "timed out" else 60)
     with pytest.raises(CourseError, match=f"Cell 1 failed when it was run: .*{why}"):
         run(code, "1")
+
+
+def test_the_users_own_settings_and_a_thread_that_prints_change_nothing(run, tmp_path, monkeypatch):
+    (startup := tmp_path / "ipython/profile_default/startup").mkdir(parents=True)
+    (startup / "own.py").write_text("mine = 1")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    noisy = "import threading, time\ndef f():\n    while not time.sleep(0.001): print(flush=True)"
+    started = f"{noisy}\nthreading.Thread(target=f, daemon=True).start()"
+    known, plot, _ = run("'mine' in dir()", PLOT, started)
+    assert (known.text.strip(), len(plot("img"))) == ("False", 1)
