@@ -260,4 +260,4 @@ def _add_adjustment(result: Result, lateness: Lateness, work: StudentWork) -> No
         result.adjustment, result.raw = decided.reason, 0
     elif result.status is not Status.WAITING:
         what = "deadline" if is_same_work else "work"
-        result.hold(f"the {what} changed after it was given zero: see `pac adjust`")
+        result.hold(f"the {what} changed after it was given zero: `pac adjust --undo` counts it")

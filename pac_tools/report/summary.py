@@ -28,7 +28,7 @@ class Finding:
     text: str
     count: int
     out_of: int
-    kind: str = "mistake"  # or "missed" and "deduction", for rubric items
+    kind: str = "mistake"  # or "blank"; or "missed" and "deduction", for rubric items
     detail: str = ""  # an example of the check's message, or the lecture's section
 
     @property
@@ -123,6 +123,8 @@ def _part(
         elif mark.get("score") in (0, part.points):  # typed points say only all or nothing
             ticks.append([each.id for each in rubric if mark["score"] and each.points > 0])
     where = grades.week, part.name
+    if summary.blank:
+        summary.findings.append(Finding(*where, "left blank", summary.blank, len(items), "blank"))
     for name, messages in sorted(mistakes.items(), key=lambda pair: -len(pair[1])):
         example = Counter(messages).most_common(1)[0][0]
         summary.findings.append(Finding(*where, name, len(messages), len(items), detail=example))

@@ -62,10 +62,11 @@ def test_a_week_and_the_term(tmp_path, monkeypatch):
     pac(course, "adjust", WEEK, "eve", "--zero", "--reason", "Copied.")
 
     page = report(course, WEEK)
-    first, second, third = rows(page, "What to go over")
+    first, second, third, fourth = rows(page, "What to go over")
     assert first == "67% 2 of 3 missed it written · did not earn Finishes. Lecture 1, §2: The end"
     assert second.startswith("33% 2 of 6 double · the check found adds two")
     assert third.startswith("33% 1 of 3 missed it written · did not earn Has the idea.")
+    assert fourth == "17% 1 of 6 double · no answer left blank"
     assert "1 answer to mark" in page.text and "1 left it blank" in page.text
     # ann 80, bob 25, cyd 75, dee 65, fay 100 so far, gus 0
     assert "median of 70%" in page.text

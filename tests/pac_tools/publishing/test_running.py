@@ -41,8 +41,9 @@ def test_nothing_is_left_over_from_other_code(run):
 
 
 def test_workers_run_a_cells_function_and_are_not_waited_for(run):
-    pool = "import multiprocessing\ndef f(x): return x + 1\nmultiprocessing.Pool(1).map(f, [1])"
-    idle = "import time\nmultiprocessing.Process(target=time.sleep, args=[3000]).start()"
+    fork = "import multiprocessing, time\nfork = multiprocessing.get_context('fork')"
+    pool = f"{fork}\ndef f(x): return x + 1\nfork.Pool(1).map(f, [1])"
+    idle = "fork.Process(target=time.sleep, args=[3000]).start()"
     assert run(pool, idle)[0].text.strip() == "[2]"
 
 
