@@ -116,7 +116,7 @@ def test_every_button(page, serve, tmp_path):
     }
     for path in ("manage_students", f"manage_submissions/{WEEK}"):
         formgrader.open(path)
-        expect(formgrader.row("ann")).to_contain_text("16/20")
+        expect(formgrader.row("ann")).to_contain_text("16 / 20")
         expect(formgrader.row("bob")).to_contain_text("10 / 20")
     for path in (
         "gradebook",
