@@ -66,7 +66,9 @@ def erm_trials(
     m, trials = _inputs.count(m, "m"), _inputs.count(trials, "trials")
     table = p.table(H)
     errs = H.predictions(table.X) != table.y
-    cells, cell_of_row = np.unique(errs.T, axis=0, return_inverse=True)
+    packed = np.packbits(errs.T, axis=1)  # which sorts several times as fast
+    _, first, cell_of_row = np.unique(packed, axis=0, return_index=True, return_inverse=True)
+    cells = errs.T[first]
     mass = np.bincount(cell_of_row.ravel(), table.weights)
     counts = _inputs.generator(rng).multinomial(m, mass / mass.sum(), size=trials)
     return ERMTrials(risks=errs @ table.weights, empirical=counts @ cells.astype(float) / m)
