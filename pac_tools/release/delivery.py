@@ -5,7 +5,6 @@ import posixpath
 import re
 import sys
 import tempfile
-from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,14 @@ from nbgrader.exchange.default import ExchangeReleaseAssignment
 from nbgrader.utils import compute_checksum
 
 from autograder.classroom.uploads import pack
-from autograder.core.course import CONFIG, explained, read_text, Course, CourseError, QUIET_LOG, write_atomically
+from autograder.core.course import (
+    QUIET_LOG,
+    Course,
+    CourseError,
+    explained,
+    read_text,
+    write_atomically,
+)
 from autograder.core.digests import digest
 from autograder.core.records import read_record, write_record
 from autograder.schedule.calendar import load_schedule
@@ -181,8 +187,6 @@ def _version(file: StudentFile) -> tuple[str, str]:
         return "", ""
     data = file.content if isinstance(file.content, bytes) else json.dumps(file.content).encode()
     return f"{file.week}: {file.place}", text_hash(data)
-
-
 
 
 def pyproject(needed: dict[str, str], all_term: list[str]) -> bytes:

@@ -20,12 +20,12 @@ from IPython.core.inputtransformer2 import TransformerManager
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course, CourseError
 from autograder.core.digests import digest, file_digest
 from autograder.core.notebooks import read_notebook
 from autograder.core.records import Record, record_names
 from autograder.schedule.calendar import load_schedule, read_week_settings
+from pac_lib.handin.corrections import cell_text
 from pac_tools.building import build
 from pac_tools.building.file_text import notebook_text
 from pac_tools.building.leaks import Secrets, file_leaks

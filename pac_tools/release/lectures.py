@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course, CourseError
 from autograder.core.notebooks import read_notebook
 from autograder.schedule.calendar import FILE, load_schedule, read_week_settings, week_number
+from pac_lib.handin.corrections import cell_text
 from pac_tools.problems import read_sheet, sheet_notebook, sheet_path, text_notebook
 from pac_tools.references.reading import lecture_of, mentions
 from pac_tools.release.links import Notebook, attach_pictures, pictures_in

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from pac_lib.handin.corrections import cell_text
 from autograder.core.course import CourseError
+from pac_lib.handin.corrections import cell_text
 
 Notebook = dict[str, Any]
 
@@ -31,8 +31,6 @@ HTML_LINK = re.compile(
 # [words][label], and the line that says which file the label stands for.
 REFERENCE = re.compile(rf"{PASSED_OVER}|{TEXT}(?:\[(?P<label>[^\[\]]*)\])?(?![(\[:])")
 LABEL = re.compile(rf"""(?m)^ *\[([^^\]][^\]]*)\]: *{NOT_ON_THE_WEB}(<.*>|\S+)(?: ["'].*)? *$""")
-
-
 
 
 def notebook_file(notebook: Notebook) -> bytes:

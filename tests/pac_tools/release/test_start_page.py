@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from pac_lib.handin.corrections import cell_text
 from autograder.core.course import Course
+from pac_lib.handin.corrections import cell_text
 from pac_tools.publishing.chapters import Chapter
 from pac_tools.release.lectures import lectures_cited, read_lectures
 from tests.support import ROOT
