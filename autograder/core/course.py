@@ -109,7 +109,7 @@ class Course:
         master = self.notebook("source", week)
         paths = [path for path in sorted(master.parent.rglob("*")) if path != master]
         files = {p.relative_to(master.parent).as_posix(): p for p in paths if p.is_file()}
-        return {name: p for name, p in files.items() if not re.search(r"(^|/)(\.|__pycache)", name)}
+        return {n: p for n, p in files.items() if not re.search(r"(^|/)(\.|__pycache__/)", n)}
 
     def staff(self, week: str) -> Path:
         """The folder of the week's checks, rubric, sheet, exam questions and notes."""

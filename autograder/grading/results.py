@@ -136,10 +136,8 @@ def results_in(grades: WeekGrades, only: Collection[str] = ()) -> list[Result]:
         for student in pending.may_be or [""]:
             unfiled[student].append(f"work that is not filed may be theirs: {pending.reason}")
     # A folder may be in the wrong place, or differ from a student's id in its capitals.
-    paths = [
-        Path(name, grades.week)
-        for name in submissions.submitted_students(grades.course, grades.week)
-    ]
+    folders = submissions.submitted_students(grades.course, grades.week)
+    paths = [Path(name, grades.week) for name in folders]
     paths += submissions.misplaced_paths(grades.course)
     strays = {p.parts[0].casefold(): f"submitted/{p} is in the wrong place" for p in paths}
 

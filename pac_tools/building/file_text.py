@@ -2,6 +2,7 @@
 
 import base64
 import bz2
+import codecs
 import contextlib
 import gzip
 import html
@@ -16,7 +17,6 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import pypdfium2
-from bs4 import UnicodeDammit
 
 NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".woff", ".woff2", ".mp3", ".mp4", ".webm")
 DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip, b"BZh": bz2, b"\xfd7z": lzma}
@@ -51,7 +51,7 @@ def notebook_text(part: Any) -> str:
 
 
 def _extracted(name: str, data: bytes) -> str:
-    if name.endswith(NO_TEXT) or not data:
+    if name.endswith(NO_TEXT):
         return ""
     if data.startswith(PACKED):
         raise ValueError("save it as a zip, CSV or npz file")
@@ -68,9 +68,14 @@ def _extracted(name: str, data: bytes) -> str:
     if name.endswith(".json"):  # in which an accented letter may be an escape
         with contextlib.suppress(ValueError):
             return json.dumps(json.loads(data), ensure_ascii=False)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
     # Without their zero bytes, the wide strings of .xls and .npy files read as ordinary ones.
-    return re.sub(r"\0{4,}", "\t", text).replace("\0", "")
+    data = re.sub(rb"\0{4,}", b"\t", data).replace(b"\0", b"")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def _plain(text: str) -> str:

@@ -188,9 +188,7 @@ def extract_pictures(soup: BeautifulSoup, attachments: dict[str, Any], files: Fi
             data = unquote_to_bytes(body)
             tag["src"] = add_picture(base64.b64decode(data) if "base64" in head else data, files)
         elif not re.match(r"data:|(https?:)?//", address) and address not in files:
-            raise CourseError(
-                f"it shows {address}, which is not inside the notebook as a web picture"
-            )
+            raise CourseError(f"it shows {address}, which is no web picture inside the notebook")
         if tag.name == "img":
             tag.attrs = {"alt": "A picture", "loading": "lazy"} | tag.attrs
 

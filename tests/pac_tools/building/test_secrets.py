@@ -17,6 +17,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from autograder.core.course import Course
+from pac_tools.building.file_text import file_text
 from pac_tools.building.leaks import Secrets, file_leaks
 from pac_tools.exams.history import History
 from pac_tools.problems import read_sheet
@@ -179,3 +180,8 @@ def test_a_file_that_may_be_the_staffs(secrets, tmp_path, name, data, says):
     (tmp_path / name).write_bytes(data)
     leaks = "".join(file_leaks({name: tmp_path / name}, secrets))
     assert says in leaks and bool(says) == bool(leaks)
+
+
+@pytest.mark.parametrize(("encoding", "stray"), [("utf-16", b"x"), ("cp1252", b"\x81")])
+def test_a_stray_byte_hides_no_name(encoding, stray):
+    assert "Šárka Demo" in file_text("list.txt", "Šárka Demo, 97".encode(encoding) + stray)
