@@ -1,16 +1,20 @@
 """Sliders and buttons that redraw a figure."""
 
+import gc
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from html import escape
 from numbers import Real
 from typing import Any
 
 import ipywidgets
+import numpy as np
 from IPython.display import display
 from matplotlib import rc_context
 
-from pac_lib.plots.style import Figure, Flipbook
+from pac_lib.plots.flipbook import Flipbook
+from pac_lib.plots.style import Figure
 
 __all__ = ["choice", "explore", "slider"]
 
@@ -25,8 +29,11 @@ STYLE = f"""<style>
 }}
 </style>"""
 LIVE_DPI = 110  # less than a static figure's, since it is drawn again at every move
-# Otherwise each drawing searches for the titles' places, and fits every letter to the pixels.
-QUICKER: Any = {"axes.titley": 1, "text.hinting": "no_hinting"}
+QUICKER: Any = {
+    "axes.titley": 1,  # no search for the titles' places
+    "text.hinting": "no_hinting",  # no fitting of each letter to the pixels
+    "figure.constrained_layout.w_pad": 0.2,  # room for two more digits without a new layout
+}
 
 
 def slider(label: str, values: Sequence[Any], start: Any = None) -> ipywidgets.SelectionSlider:
@@ -87,9 +94,15 @@ def choice(label: str, options: Mapping[str, Any]) -> ipywidgets.Dropdown:
     return ipywidgets.Dropdown(
         description=label,
         options=list(options.items()),
+        equals=_same,
         style={"description_width": "13em"},
         layout={"width": "32em", "max_width": "98%"},
     )
+
+
+def _same(a: Any, b: Any) -> bool:
+    """How a menu tells its values apart. With `==` it would fail on any that holds an array."""
+    return a is b or (np.isscalar(a) and np.isscalar(b) and bool(a == b))
 
 
 class LiveBox(ipywidgets.VBox):
@@ -132,14 +145,16 @@ class Explorer(LiveBox):
 
     def redraw(self, change: object = None) -> None:
         try:
-            with rc_context(QUICKER):
-                fig = self.draw(**{name: control.value for name, control in self.controls.items()})
-                self.picture.value = fig.html(self.flipbook.encoded(fig))
+            with _collector_paused(), rc_context(QUICKER):
+                self.picture.value, self.alt = self._html_and_alt()
         except Exception as error:
             # JupyterLab sends a callback's traceback to its log, where nobody looks.
             self.picture.value = escape(f"{type(error).__name__}: {error}")
             raise
-        self.alt = fig.alt
+
+    def _html_and_alt(self) -> tuple[str, str]:
+        fig = self.draw(**{name: control.value for name, control in self.controls.items()})
+        return fig.html(self.flipbook.encoded(fig)), fig.alt
 
     def still(self) -> tuple[str, str]:
         html, text = super().still()
@@ -147,6 +162,22 @@ class Explorer(LiveBox):
 
     def __repr__(self) -> str:
         return "This is a still picture. To wake its controls, choose Run ▸ Run All Cells."
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Keep the garbage collector away from a figure until it is garbage.
+
+    Objects that it finds alive count towards its next search of all memory. A figure has so many
+    that every few moves of a control would wait for such a search.
+    """
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def explore(draw: Callable[..., Figure], **controls: Any) -> Explorer:

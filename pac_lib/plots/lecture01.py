@@ -45,6 +45,7 @@ def mistakes(p: TwoGaussians, theta: float) -> Figure:
         ax.fill_between(x, density, where=wrong, fc=(colour, 0.2), ec=colour, hatch=hatch, lw=0)
     ax.axvline(theta, color=INK, linewidth=1)
     ax.set(xlabel=HEIGHT, ylabel="joint density", xlim=(138, 202), ylim=(0, 0.036))
+    ax.locator_params(axis="y", nbins=4)
     ax.set_title(f"θ = {theta}: the shaded area is the risk, {risk:.3f}")
     fig.legend(loc="outside right upper")
     return fig
@@ -128,6 +129,7 @@ def estimation_errors(errors: Array, epsilon: float, delta: float) -> Figure:
         ax.stairs(share, edges, fill=True, fc=(colour, 0.6), ec=colour, hatch=hatch, label=name)
     ax.axvline(epsilon, color=INK, linewidth=1, label=f"ε = {epsilon}")
     ax.set(xlabel="estimation error", ylabel="share of samples", xlim=(0, 0.35))
+    ax.locator_params(nbins=4)
     ax.set_title(verdict)
     ax.legend(loc="upper right")
     return fig

@@ -32,6 +32,7 @@ def luckiest_coin(heads: Array, m: int) -> Figure:
     ax.set(xlabel=f"share of heads in {m} flips", ylabel="share of runs", xlim=(-0.05, 1.05))
     ax.set_title(f"{title} on average")
     ax.set_ylim(0, 1.25 * ax.get_ylim()[1])
+    ax.locator_params(nbins=5)
     ax.legend(loc="upper right")
     return fig
 
@@ -87,6 +88,7 @@ def tube(H: Thresholds, risks: Array, empirical: Array, epsilon: float, m: int) 
     ax.vlines(thetas[worst], risks[worst], empirical[worst], color=INK, label="maximal gap")
     ax.set(xlabel="threshold θ (cm)", ylabel="share of mistakes", title=title)
     ax.set_ylim(-0.05, max(0.75, empirical.max() + 0.05))
+    ax.locator_params(axis="y", nbins=5)
     fig.legend(loc="outside right upper")
     return fig
 

@@ -37,6 +37,7 @@ def two_gaps(H: Thresholds, risks: Array, empirical: Array) -> Figure:
     ax.plot([H.thetas[widest]] * 2, ends, "-", label="the maximal gap", **look)
     ax.set(xlabel="threshold θ (cm)", ylabel="share of mistakes", title=title)
     ax.set_ylim(-0.02, max(0.6, empirical.max() + 0.03))
+    ax.locator_params(axis="y", nbins=5)
     fig.legend(loc="outside right upper")
     return fig
 

@@ -39,7 +39,6 @@ def mistakes(rows: dict[str, Array], N: int) -> Figure:
     shown = np.unique(np.concatenate(list(rows.values())))
     for row, (name, points) in enumerate(rows.items()):
         marker, colour = ("X", INK) if name == last else ("o", RED)
-        ax.axhline(row, color=PALE, linestyle="-", linewidth=0.8)
         ax.plot(shown.searchsorted(points), np.full(len(points), row), marker, color=colour, ms=9)
     for column in shown.searchsorted(rows[last]):
         ax.axvspan(column - 0.3, column + 0.3, color=PALE, alpha=0.5, linewidth=0)
@@ -49,6 +48,7 @@ def mistakes(rows: dict[str, Array], N: int) -> Figure:
     ax.set_xlabel(f"the points, out of {N}, at which one of them errs")
     ax.spines["left"].set_visible(False)
     ax.tick_params(axis="y", length=0)
+    ax.grid(axis="y", color=PALE)
     return fig
 
 

@@ -151,7 +151,8 @@ def left_out(shares: dict[str, Array]) -> Figure:
         groups = np.arange(1, len(values) + 1)
         ax.step(groups, values, where="mid", color=colour, linestyle=line, label=name)
     ax.set(xlabel="voters in the group", ylabel="share of the sample left out", ylim=(-0.03, 1))
-    ax.legend()
+    ax.locator_params(nbins=5)
+    ax.legend(loc="upper right")
     return fig
 
 

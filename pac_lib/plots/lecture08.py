@@ -159,6 +159,7 @@ def typical(m: int, n: int, law: Array) -> Figure:
     ax.set_ylim(bottom=0)
     ax.set(title=title, xlabel="distinct indices s", ylabel="probability", xlim=(-0.5, m + 0.5))
     ax.locator_params(axis="x", integer=True)
+    ax.locator_params(axis="y", nbins=4)
     fig.legend(loc="outside right upper")
     return fig
 

@@ -148,7 +148,7 @@ def total_weight(wrong: Array, mistakes: Array, beta: float) -> Figure:
     ax.set(xlabel="round", ylabel="ln of the weight")
     ax.locator_params(nbins=4)
     ax.set_title(title, y=1)
-    ax.legend(loc="lower left")
+    ax.legend()
     return fig
 
 

@@ -1,5 +1,7 @@
 """What figures and controls put into a notebook. The browser tests look at the result."""
 
+import gc
+import weakref
 from itertools import combinations, product
 
 import numpy as np
@@ -9,7 +11,7 @@ from bs4 import BeautifulSoup
 import pac_lib
 from pac_lib import widgets
 from pac_lib.plots import lecture04
-from pac_lib.plots.style import Flipbook, figure
+from pac_lib.plots.style import figure
 from pac_lib.widgets import choice, explore, slider
 
 
@@ -34,6 +36,44 @@ def test_controls_leave_a_still_of_their_picture(monkeypatch):
     assert live["application/vnd.jupyter.widget-view+json"]["model_id"] == explorer.model_id
     page = BeautifulSoup(still["text/html"], "html.parser")
     assert page.img["alt"] == 'a "picture" of <3>' and "Run All Cells" in page.p.text
+
+
+@pytest.mark.parametrize("wrap", [np.array, lambda x: (np.array(x), 1), lambda x: {1: np.array(x)}])
+def test_a_menu_passes_on_arrays(wrap):
+    seen, options = [], {"a": wrap([1, 2]), "b": wrap([1, 3]), "c": wrap([1, 2, 3])}
+    menu = choice("sample", options)
+    explore(lambda x: seen.append(x) or draw(0), x=menu)
+    for label in "cba":
+        menu.label = label
+    assert [id(x) for x in seen] == [id(options[label]) for label in "acba"]
+
+
+def test_a_menu_is_set_by_an_equal_number():
+    menu = choice("m", {"few": 10, "many": 1000})
+    menu.value = 1e3
+    assert menu.label == "many"
+
+
+def test_a_redrawn_figure_is_freed_by_the_smallest_collection():
+    figures = []
+
+    def remembered(x):
+        figures.append(weakref.ref(fig := draw(x)))
+        return fig
+
+    control = slider("x", [1, 2, 3])
+    explore(remembered, x=control)
+    gc.collect()
+    control.value = 2
+    gc.collect(0)
+    assert [each() for each in figures] == [None, None]
+
+
+def test_a_failed_redraw_is_shown_and_leaves_the_collector_running():
+    explorer = explore(lambda x: draw(1 / x), x=slider("x", [1, 0]))
+    with pytest.raises(ZeroDivisionError):
+        explorer.controls["x"].value = 0
+    assert explorer.picture.value.startswith("ZeroDivisionError") and gc.isenabled()
 
 
 @pytest.mark.parametrize(
@@ -64,39 +104,3 @@ def test_the_names_of_movable_points_never_overprint():
 def test_coinciding_points_are_explained():
     fig = lecture04.labellings(pac_lib.Rectangles(), [(1, 4), (6, 1), (6, 1), (4, 9)])
     assert "B and C are the same point" in fig.texts[0].get_text()
-
-
-def labelled(tick, columns=1):
-    fig, axes = figure("A line.", columns=columns, squeeze=False)
-    for ax in axes.flat:
-        ax.set_yticks([0, 1], ["0", tick])
-        ax.set(xlabel="x", ylabel="y")
-    return fig
-
-
-def places(fig):
-    return [ax.get_position().bounds for ax in fig.axes]
-
-
-def test_the_axes_stay_where_they_are_while_the_labels_fit():
-    flipbook, first, second = Flipbook(60), labelled("1,000"), labelled("1")
-    assert flipbook.encoded(first) != flipbook.encoded(second)
-    assert places(second) == places(first)
-
-
-@pytest.mark.parametrize("columns", [1, 2])
-@pytest.mark.parametrize("tick", ["1,000", "1,000,000", "a very long label " * 2])
-def test_a_picture_whose_labels_have_grown_is_laid_out_again(tick, columns):
-    flipbook, grown, alone = Flipbook(60), labelled(tick, columns), labelled(tick, columns)
-    flipbook.encoded(labelled("1", columns))
-    flipbook.encoded(grown)
-    alone.encoded(60)
-    assert np.allclose(places(grown), places(alone), atol=0.005)
-
-
-def test_a_picture_with_other_axes_gets_its_own_layout():
-    flipbook, second, alone = Flipbook(60), labelled("1", 2), labelled("1", 2)
-    flipbook.encoded(labelled("1"))
-    flipbook.encoded(second)
-    alone.encoded(60)
-    assert places(second) == places(alone)
