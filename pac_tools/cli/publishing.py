@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 import click
 
@@ -39,7 +40,7 @@ def publish(course: Course, everything: bool, url: str | None) -> None:
 @click.option("--include", multiple=True, metavar="3.2", help="Set this proof. May be repeated.")
 @click.option("--letter", is_flag=True, help="Lay the pages out for US Letter, not A4.")
 @click.option("--discard", is_flag=True, help="Delete a draft, by its --seed, and forget it.")
-def exam(course: Course, name: str, seed: int | None, discard: bool, **options: object) -> None:
+def exam(course: Course, name: str, seed: int | None, discard: bool, **options: Any) -> None:
     """Write an exam's papers and keys into exams/. Needs Quarto.
 
     NAME is midterm, final, quiz or another exam in staff/exams/exams.toml. With --weeks or
@@ -47,9 +48,9 @@ def exam(course: Course, name: str, seed: int | None, discard: bool, **options: 
     """
     from pac_tools.exams import printing, setting
     from pac_tools.exams.history import History
-    from pac_tools.publishing.quarto import quarto_version
     from pac_tools.references import require_sound
 
+    include = list(options.pop("include"))  # for this paper alone, so exams.toml has no such key
     chosen = setting.read_exam(course, name, {k: v for k, v in options.items() if v})
     wanted = setting.wanted_sitting(course, name, chosen)
     with course.lock():
@@ -59,8 +60,7 @@ def exam(course: Course, name: str, seed: int | None, discard: bool, **options: 
             click.echo(f"{wanted.name}-seed{seed} is deleted, and its questions are free again.")
             return
         require_sound(course, [f"week{week:02}" for week in wanted.weeks], exams=True)
-        sitting = setting.set_exam(course, history, wanted, chosen, seed)
-        quarto_version()  # so that its absence is not blamed on the questions
+        sitting = setting.set_exam(course, history, wanted, chosen, include, seed)
         pdfs = printing.missing_pdfs(course, sitting, "us-letter" if chosen.letter else "a4")
         history.save(course)  # first, so that a run that is killed is finished by the next
         for path, pdf in pdfs.items():

@@ -11,7 +11,7 @@ from autograder.core.course import Course, CourseError, explained
 from autograder.schedule.calendar import load_schedule
 from pac_tools.exams.history import Sitting
 from pac_tools.publishing.files import read_folder
-from pac_tools.publishing.quarto import render
+from pac_tools.publishing.quarto import quarto_version, render
 
 TEMPLATES = "staff/exams"
 # Without --fail-if-warnings, a broken formula would be printed as its source.
@@ -21,6 +21,7 @@ PANDOC = """pandoc exam.md --from=gfm+raw_attribute+smart-emoji --output=exam.ty
 
 def missing_pdfs(course: Course, sitting: Sitting, size: str) -> dict[Path, bytes]:
     """The sitting's keys and papers that exams/ does not have yet, each key before its paper."""
+    quarto_version()  # so that its absence is not blamed on the questions
     templates = ("quiz-key.md", "quiz.md") if sitting.is_quiz else ("key.md", "paper.md")
     pdfs = {}
     for letter in ascii_uppercase[: len(sitting.variants)]:

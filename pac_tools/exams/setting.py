@@ -26,7 +26,6 @@ class Exam(Table):
     minutes: int = Field(default=120, ge=5, le=600)
     variants: int = Field(default=1, ge=1, le=26)
     rules: str = ""
-    include: list[str] = []  # proofs that must be set, such as "3.2"
     letter: bool = False  # US Letter, not A4
     kind: Literal["exam", "quiz"] = "exam"
 
@@ -90,7 +89,7 @@ def wanted_sitting(course: Course, name: str, exam: Exam) -> Sitting:
 
 
 def set_exam(
-    course: Course, history: History, new: Sitting, exam: Exam, seed: int | None
+    course: Course, history: History, new: Sitting, exam: Exam, include: list[str], seed: int | None
 ) -> Sitting:
     """The sitting that answers this request, with all its variants. `history` gains what is new."""
     namesakes = [old for old in history.sittings if old.name == new.name]
@@ -99,7 +98,7 @@ def set_exam(
         old
         for old in namesakes
         if (old.term, old.weeks, old.minutes) == (new.term, new.weeks, new.minutes)
-        and set(exam.include) <= {proof.name for proof in old.proofs}
+        and set(include) <= {proof.name for proof in old.proofs}
         and seed in (None, old.seed)
     ]
 
@@ -122,14 +121,14 @@ def set_exam(
         if new.is_quiz:
             kinds = questions.quiz_kinds(course, new.weeks[0])
         else:
-            shorts = new.variants[0] if new.variants else _choose(course, new, others, exam, rng)
+            shorts = new.variants[0] if new.variants else _choose(course, new, others, include, rng)
             kinds = [partial(questions.draw_short, short.week, short.name) for short in shorts]
         new.variants.append(choosing.draw_variant(kinds, new.variants, others, rng))
     return new
 
 
 def _choose(
-    course: Course, new: Sitting, others: list[Sitting], exam: Exam, rng: Random
+    course: Course, new: Sitting, others: list[Sitting], include: list[str], rng: Random
 ) -> list[questions.ExamQuestion]:
     """Give the sitting its proofs and facts, and return a short question of each chosen kind."""
     taught = taught_weeks(course)
@@ -140,7 +139,7 @@ def _choose(
         for problem in questions.bank_problems(course, week)
         if lectures_cited(f"{problem.text}\n{problem.solution}") <= {0, *so_far}
     ]
-    chosen = choosing.choose_questions(bank, new, others, exam.include, rng)
+    chosen = choosing.choose_questions(bank, new, others, include, rng)
     new.proofs = [question for question in chosen if question.title]
     texts = "\n".join(question.text + question.solution for question in chosen)
     new.facts = questions.sheet_of_facts(course, so_far, texts)

@@ -33,7 +33,6 @@ def quarto_version() -> str:
 
 def render(files: Files, *commands: str) -> Files:
     """Run Quarto's commands in a folder of these files and assets/. Return what it then holds."""
-    quarto_version()
     with tempfile.TemporaryDirectory(prefix="pac-publish-") as folder:
         for name, data in (read_folder(PACKAGE, "assets/**/*") | files).items():
             write_atomically(Path(folder, name), data)

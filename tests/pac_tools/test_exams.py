@@ -55,7 +55,7 @@ def whole(tmp_path):
 def unchecked(whole, monkeypatch):
     """That course, whose PDFs hold their Markdown, and whose references are taken on trust."""
     monkeypatch.setattr(printing, "_typeset", lambda course, source, size: source.encode())
-    monkeypatch.setattr("pac_tools.publishing.quarto.quarto_version", lambda: "quarto")
+    monkeypatch.setattr("pac_tools.exams.printing.quarto_version", lambda: "quarto")
     monkeypatch.setattr("pac_tools.references.require_sound", lambda *given, **named: None)
     return whole
 
@@ -229,6 +229,12 @@ def test_a_proof_is_included_once_until_its_draft_is_discarded(unchecked):
     pac(unchecked, "exam", "midterm", "--seed", 1, "--discard")
     assert not papers(unchecked)
     assert "3.2" in [proof.name for proof in exam(unchecked, "final --include 3.2").proofs]
+
+
+def test_exams_toml_cannot_ask_for_a_proof_that_would_block_every_make_up(unchecked):
+    edit(unchecked.root / "staff/exams/exams.toml", "[midterm]", '[midterm]\ninclude = ["3.2"]')
+    said = pac(unchecked, "exam", "midterm", status=1)
+    assert "exams.toml: midterm" in said and "no key 'include'" in said
 
 
 def test_next_year_avoids_this_years_proofs_or_says_that_it_cannot(unchecked):
