@@ -98,7 +98,7 @@ def ink(png):
         {"text": "cut off at the edge " * 9, "clip_on": True},
         {"path_effects": [withStroke(linewidth=3, foreground=RED)]},
     ],
-    ids=str,
+    ids=" ".join,
 )
 def test_a_stamped_text_looks_as_matplotlib_draws_it(look):
     flipbook, (amount, centre) = Flipbook(110), ink(written(**look).encoded(110))
