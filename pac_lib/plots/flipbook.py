@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
@@ -40,7 +41,8 @@ class Flipbook:
         self.outline = _outline(fig)
         self.places = [axes.get_position(original=True) for axes in fig.axes]
         picture = Image.fromarray(np.asarray(canvas.buffer_rgba()))
-        picture.convert("RGB").save(png := io.BytesIO(), "png", compress_level=1)
+        mode = "RGB" if to_rgba(fig.get_facecolor())[3] == 1 else "RGBA"  # the first packs faster
+        picture.convert(mode).save(png := io.BytesIO(), "png", compress_level=1)
         return base64.b64encode(png.getvalue()).decode()
 
     def _draw_as_before(self, fig: Figure) -> bool:

@@ -107,3 +107,10 @@ def test_a_stamped_text_looks_as_matplotlib_draws_it(look):
         stamped_amount, stamped_centre = ink(flipbook.encoded(written(**look)))
         assert stamped_amount == pytest.approx(amount, rel=0.02)
         assert stamped_centre == pytest.approx(centre, abs=1)
+
+
+def test_a_transparent_figure_stays_transparent():
+    fig = written()
+    fig.set_facecolor("none")
+    picture = Image.open(io.BytesIO(base64.b64decode(Flipbook(60).encoded(fig))))
+    assert picture.getchannel("A").getextrema()[0] == 0
