@@ -13,6 +13,7 @@ from tests.support import pac
 
 
 @pytest.mark.slow
+@pytest.mark.rehearsal
 def test_the_demo_from_nothing_to_feedback_and_grades(course, tmp_path, monkeypatch):
     pac(course, "demo", tmp_path / "demo")
     demo = Course(tmp_path / "demo")

@@ -63,6 +63,7 @@ def test_generate_to_export(course, tmp_path):
 
 @slow
 @needs_sandbox
+@pytest.mark.rehearsal
 def test_late_work_has_one_score_and_other_commands_change_nothing(tmp_path):
     course = small_course(tmp_path / "course")
     hand_in(course, "a", work(course), hours_late=30)
@@ -97,6 +98,7 @@ def test_another_course_in_the_same_process_keeps_nbgraders_own_ways(course, tmp
 
 
 @slow
+@pytest.mark.rehearsal
 def test_validate_needs_no_autograder(course, tmp_path):
     (tmp_path / "autograder.py").write_text("raise ImportError('students do not have this')")
     for name, notebook in {"blank": blank(course), "solved": solved(course)}.items():

@@ -187,6 +187,7 @@ def test_new_weeks_come_with_a_new_year(longer, tmp_path):
 
 @pytest.mark.slow
 @each_version
+@pytest.mark.rehearsal
 def test_an_upgrade_survives_being_killed_at_any_stage(version, tmp_path, monkeypatch):
     """The course is copied before the first write of each kind, and each copy is upgraded again."""
     course = unpack(version, tmp_path / "whole")

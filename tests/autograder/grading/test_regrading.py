@@ -161,6 +161,7 @@ def alive(processes):
     return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
 
 
+@pytest.mark.rehearsal
 def test_after_ctrl_c_and_kill_two_tas_finish_the_job(tmp_path):
     course = small_course(tmp_path / "course")
     lingers = insert_after(work(course), "intro", new_code_cell("import time\ntime.sleep(0.5)"))
