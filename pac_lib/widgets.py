@@ -153,6 +153,7 @@ class Explorer(LiveBox):
             raise
 
     def _html_and_alt(self) -> tuple[str, str]:
+        """Apart from `redraw`, so that nothing holds the figure when the collector resumes."""
         fig = self.draw(**{name: control.value for name, control in self.controls.items()})
         return fig.html(self.flipbook.encoded(fig)), fig.alt
 
